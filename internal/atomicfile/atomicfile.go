@@ -1,0 +1,76 @@
+// Package atomicfile writes files whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write puts what fill writes at path. If fill fails, whatever was at path stays as it was.
+// A link is followed, and a device or pipe, which cannot be replaced, is written in place.
+func Write(path string, fill func(io.Writer) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	existing, statErr := os.Stat(path)
+	if statErr == nil && !existing.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return cannotWrite(path, err)
+		}
+		return errors.Join(fillBuffered(file, fill), file.Close())
+	}
+
+	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer os.Remove(draft) // gone already after the rename
+	defer file.Close()
+	if statErr == nil {
+		if err := file.Chmod(existing.Mode().Perm()); err != nil {
+			return cannotWrite(path, err)
+		}
+	}
+	if err := fillBuffered(file, fill); err != nil {
+		return err
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return cannotWrite(path, err)
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+// WriteBytes is Write for content that is already in memory.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+func fillBuffered(file *os.File, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(file, 1<<16)
+	if err := fill(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// cannotWrite names the user's path, not the draft's.
+func cannotWrite(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

@@ -1,0 +1,71 @@
+// Package table holds typed columns of measurements and reads them from files.
+package table
+
+// Kind says what sort of values a column holds.
+type Kind uint8
+
+// The kinds of column.
+const (
+	Continuous  Kind = iota // real numbers
+	Count                   // whole numbers from zero up
+	Binary                  // two levels
+	Ordinal                 // a few ordered levels
+	Categorical             // unordered levels
+)
+
+var kindNames = [...]string{"continuous", "count", "binary", "ordinal", "categorical"}
+
+func (k Kind) String() string {
+	if int(k) >= len(kindNames) {
+		return "unknown"
+	}
+	return kindNames[k]
+}
+
+// Column is one variable.
+type Column struct {
+	Name string
+	Kind Kind
+	// Values holds a number per row, NaN where the cell is missing. Where Levels is set it is an
+	// index into Levels; otherwise it is the number itself, in the table's units.
+	Values []float64
+	// Levels holds the labels of a categorical column, and of a binary or ordinal one given as text.
+	Levels []string
+	// Intervened marks the rows in which an experiment manipulated this variable. Nil means none.
+	Intervened []bool
+}
+
+// Table is a set of columns of equal length.
+type Table struct {
+	Columns []Column
+	// Condition gives each row's experiment or batch as an index into Conditions. Nil means one condition.
+	Condition  []int
+	Conditions []string
+	// Warnings tells what the reader set aside or had to assume.
+	Warnings []Warning
+}
+
+// Warning is something a user should know before trusting an answer.
+type Warning struct {
+	// Code is stable, such as "constant-column"; Message is for people and may change.
+	Code    string   `json:"code"`
+	Columns []string `json:"columns"`
+	Message string   `json:"message"`
+}
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int {
+	if len(t.Columns) == 0 {
+		return 0
+	}
+	return len(t.Columns[0].Values)
+}
+
+// Names returns the columns' names in order.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i := range t.Columns {
+		names[i] = t.Columns[i].Name
+	}
+	return names
+}
