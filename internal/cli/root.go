@@ -1,0 +1,84 @@
+// Package cli is the command line: flags in, text out, one file a command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit codes.
+const (
+	exitBadInput    = 1
+	exitWrongCall   = 2
+	exitInterrupted = 130
+)
+
+func commands() []*cobra.Command {
+	return []*cobra.Command{}
+}
+
+// Run carries out one call of the program and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return run(ctx, commands(), args, stdin, stdout, stderr)
+}
+
+func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// Cobra checks flags and arguments before this hook, so any earlier error is a wrong call.
+	started := false
+	root := &cobra.Command{
+		Use:           "etio",
+		Short:         "Etio finds which columns of a table cause which, and answers what-if questions.",
+		Example:       "  etio discover table.csv",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			started = err == nil
+			return err
+		},
+	}
+	root.AddCommand(subcommands...)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "etio: interrupted")
+		return exitInterrupted
+	case !started || errors.As(err, new(wrongCallError)):
+		fmt.Fprintf(stderr, "etio: %v (see `%s --help`)\n", err, cmd.CommandPath())
+		return exitWrongCall
+	default:
+		fmt.Fprintf(stderr, "etio: %v\n", err)
+		return exitBadInput
+	}
+}
+
+// wrongCallError is a mistake in the command line itself, as opposed to in the files that it names.
+type wrongCallError struct{ error }
+
+// wrongCall marks err, which may be nil, as a mistake in the command line.
+func wrongCall(err error) error {
+	if err == nil {
+		return nil
+	}
+	return wrongCallError{err}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
