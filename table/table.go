@@ -1,4 +1,7 @@
 // Package table holds typed columns of measurements and reads them from files.
+//
+// Get a [Table] from [ReadFile] or [Read], which recognise the format and dialect by themselves, or
+// from [New] for numbers already in memory. A table takes eight bytes a cell.
 package table
 
 // Kind says what sort of values a column holds.
@@ -33,6 +36,8 @@ type Column struct {
 	Levels []string
 	// Intervened marks the rows in which an experiment manipulated this variable. Nil means none.
 	Intervened []bool
+	// Log asks for the column, all of it positive, to be analysed as its logarithm. Values stay in the table's units.
+	Log bool
 }
 
 // Table is a set of columns of equal length.
@@ -43,6 +48,15 @@ type Table struct {
 	Conditions []string
 	// Warnings tells what the reader set aside or had to assume.
 	Warnings []Warning
+	// SetAside lists the file's columns that are not variables, such as identifiers and dates.
+	SetAside []SetAside
+}
+
+// SetAside is a column that the reader left out.
+type SetAside struct {
+	Name string `json:"name"`
+	// Reason is "identifier", "counter", "text", "date", "empty" or "nested".
+	Reason string `json:"reason"`
 }
 
 // Warning is something a user should know before trusting an answer.

@@ -1,0 +1,51 @@
+package table
+
+// Options settles what the reader would otherwise work out for itself. The zero value suits most files.
+type Options struct {
+	// Columns picks the variables, in this order; Exclude leaves some out.
+	Columns, Exclude []string
+	// Keep names columns to use even if they look like identifiers, counters or text. Names that the
+	// file lacks are ignored. Columns named in Columns, Types or Log are kept too.
+	Keep []string
+	// Types overrides the inferred kinds.
+	Types map[string]Kind
+	// Levels gives the labels of ordinal columns, lowest first.
+	Levels map[string][]string
+	// Log sets Column.Log on these columns.
+	Log []string
+	// Intervened names the column that lists each row's manipulated variables, separated by ";".
+	Intervened string
+	// Condition names the column that gives each row's experiment or batch.
+	Condition string
+	// Like reads further rows of known columns: the table has exactly their names, order, kinds and
+	// levels, whatever else the file holds, and an unseen category is an error. Their values are not
+	// read. It replaces Columns, Exclude, Keep, Types, Levels and Log.
+	Like []Column
+
+	// Sheet names the worksheet of a workbook, or numbers it from 1.
+	Sheet string
+	// Separator is the character between cells; ' ' stands for any run of spaces and tabs.
+	Separator rune
+	// Decimal is the decimal mark, '.' or ','.
+	Decimal rune
+	// Header says whether the table's first row holds names.
+	Header Header
+	// Skip and SkipFooter are the numbers of lines to ignore at the top and at the bottom.
+	Skip, SkipFooter int
+	// Missing lists further spellings of a missing cell, such as "-999".
+	Missing []string
+	// NotMissing lists usual spellings of a missing cell that are labels here, such as "NA" for North America.
+	NotMissing []string
+	// Encoding is a label of the WHATWG Encoding Standard, such as "windows-1250" or "shift_jis".
+	Encoding string
+}
+
+// Header says whether a table starts with a row of names.
+type Header uint8
+
+// The choices of Header. Columns without names are called V1, V2 and so on.
+const (
+	HeaderAuto Header = iota
+	HeaderPresent
+	HeaderAbsent
+)
