@@ -1,0 +1,154 @@
+package graph
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to".
+func writeCSV(out *strings.Builder, g *Graph) error {
+	rows := [][]string{{"from", "to", "probability", "reverse", "adjacent", "decided"}}
+	for _, edge := range g.Edges {
+		rows = append(rows, []string{
+			defuse(g.Variables[edge.From]), defuse(g.Variables[edge.To]),
+			decimal(edge.Probability), decimal(edge.Reverse), decimal(edge.Adjacent()), strconv.FormatBool(edge.Decided),
+		})
+	}
+	for v, edges := range g.incident() {
+		if len(edges) == 0 {
+			rows = append(rows, []string{defuse(g.Variables[v]), "", "", "", "", ""})
+		}
+	}
+	return csv.NewWriter(out).WriteAll(rows)
+}
+
+// defuse puts an apostrophe before a name that a spreadsheet would run as a formula, and before one
+// that looks defused already, so that restore can tell them apart.
+func defuse(name string) string {
+	if looksLikeFormula(name) {
+		return "'" + name
+	}
+	return name
+}
+
+func restore(cell string) string {
+	if looksLikeFormula(cell) {
+		return strings.TrimPrefix(cell, "'")
+	}
+	return cell
+}
+
+func looksLikeFormula(name string) bool {
+	return strings.IndexAny(strings.TrimLeft(name, "' "), "=+-@\t\r") == 0
+}
+
+var (
+	causeHeadings  = []string{"from", "source", "cause", "parent"}
+	effectHeadings = []string{"to", "target", "effect", "child"}
+	errNoHeader    = errors.New("an edge list needs a header that starts from,to")
+)
+
+// csvHeader finds the header, which may follow title rows, and the separator. start is its offset.
+func csvHeader(text string) (start int, separator rune, headings []string) {
+	const maxTitleRows = 20
+	lines := 0
+	for line := range strings.Lines(text) {
+		for _, separator := range ",;\t| " {
+			headings, _ := newCSVReader(strings.ToLower(line), separator).Read()
+			for i := range headings {
+				headings[i] = strings.TrimSpace(headings[i])
+			}
+			if indexOfAny(headings, causeHeadings) >= 0 && indexOfAny(headings, effectHeadings) >= 0 && (separator != ' ' || lines == 0) {
+				return start, separator, headings
+			}
+		}
+		start += len(line)
+		if lines++; lines > maxTitleRows {
+			break
+		}
+	}
+	return 0, 0, nil
+}
+
+func indexOfAny(headings, wanted []string) int {
+	for _, heading := range wanted {
+		if i := slices.Index(headings, heading); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func newCSVReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	return reader
+}
+
+func readCSV(text string, b *builder) error {
+	start, separator, headings := csvHeader(text)
+	if headings == nil {
+		return errNoHeader
+	}
+	b.bothWays = true
+	// Blank lines in place of the title keep the reader's line numbers true.
+	reader := newCSVReader(strings.Repeat("\n", strings.Count(text[:start], "\n"))+text[start:], separator)
+	causeAt, effectAt := indexOfAny(headings, causeHeadings), indexOfAny(headings, effectHeadings)
+	for row := 0; ; row++ {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if row == 0 || strings.TrimSpace(strings.Join(cells, "")) == "" {
+			continue
+		}
+		line, _ := reader.FieldPos(0)
+		if len(cells) <= max(causeAt, effectAt) || len(cells) > len(headings) && strings.Join(cells[len(headings):], "") != "" {
+			return atLine(line, fmt.Errorf("the row has %d cells and the header %d", len(cells), len(headings)))
+		}
+		about := attributes{}
+		for i, cell := range cells[:min(len(cells), len(headings))] {
+			about[headings[i]] = cell
+		}
+		if err := addCSVRow(b, restore(cells[causeAt]), restore(cells[effectAt]), about); err != nil {
+			return atLine(line, err)
+		}
+	}
+}
+
+func addCSVRow(b *builder, from, to string, about attributes) error {
+	if to == "" {
+		_, err := b.variable(from)
+		return err
+	}
+	// R's bnlearn gives the probability of an edge, and that of this direction if there is one.
+	if about["strength"] != "" && about["direction"] != "" {
+		strength, strengthErr := about.probability("strength")
+		direction, directionErr := about.probability("direction")
+		if err := errors.Join(strengthErr, directionErr); err != nil || math.IsNaN(strength*direction) {
+			return fmt.Errorf("strength is %q and direction %q, not numbers from 0 to 1", about["strength"], about["direction"])
+		}
+		if strength <= 0.5 || direction < 0.5 { // the list holds every pair, both ways round
+			_, fromErr := b.variable(from)
+			_, toErr := b.variable(to)
+			if fromErr != nil {
+				return fromErr
+			}
+			return toErr
+		}
+		about = attributes{
+			"probability": decimal(strength * direction), "reverse": decimal(strength * (1 - direction)),
+			"decided": strconv.FormatBool(direction >= decidedShare),
+		}
+	}
+	return b.link(from, to, directed, about)
+}

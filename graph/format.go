@@ -1,0 +1,178 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/etio/etio/internal/suggest"
+)
+
+// Format is a file format for graphs.
+type Format string
+
+// The formats that Read and Write know.
+const (
+	JSON    Format = "json"    // the only one that keeps the matrices
+	CSV     Format = "csv"     // an edge list that starts from,to
+	DOT     Format = "dot"     // Graphviz
+	GML     Format = "gml"     // networkx and DoWhy
+	Dagitty Format = "dagitty" // dagitty and ggdag
+	Tetrad  Format = "tetrad"  // Tetrad and causal-learn
+)
+
+type codec struct {
+	format     Format
+	extensions []string
+	read       func(text string, b *builder) error
+	write      func(out *strings.Builder, g *Graph) error
+}
+
+var codecs = []codec{
+	{JSON, []string{".json"}, readJSON, writeJSON},
+	{CSV, []string{".csv"}, readCSV, writeCSV},
+}
+
+func codecFor(format Format) (codec, error) {
+	var names []string
+	for _, c := range codecs {
+		if c.format == format {
+			return c, nil
+		}
+		names = append(names, string(c.format))
+	}
+	return codec{}, suggest.Unknown("graph format", string(format), names)
+}
+
+// FormatOf returns the format that a file name's extension stands for, or "" if there is none.
+func FormatOf(path string) Format {
+	for _, c := range codecs {
+		if slices.Contains(c.extensions, strings.ToLower(filepath.Ext(path))) {
+			return c.format
+		}
+	}
+	return ""
+}
+
+// Write writes g in the given format.
+func (g *Graph) Write(w io.Writer, format Format) error {
+	c, err := codecFor(format)
+	if err != nil {
+		return err
+	}
+	if err := g.Validate(); err != nil {
+		return err
+	}
+	var out strings.Builder
+	if err := c.write(&out, g); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, out.String())
+	return err
+}
+
+// Read reads a graph in the given format or, if that is "", in the one that the content shows.
+// An undirected edge is read as undecided, a bidirected one or a latent common cause as confounding.
+// An edge for which the file gives no probability is certain.
+func Read(r io.Reader, format Format) (*Graph, error) {
+	text, err := readText(r)
+	if err != nil {
+		return nil, err
+	}
+	if format == "" {
+		format = sniff(text)
+	}
+	return parse(text, format)
+}
+
+// ReadFile reads a graph in the format that the file's content or else its extension shows.
+func ReadFile(path string) (*Graph, error) {
+	return readFile(path, func(text string) (*Graph, error) {
+		format := sniff(text)
+		if format == "" {
+			format = FormatOf(path)
+		}
+		return parse(text, format)
+	})
+}
+
+func parse(text string, format Format) (*Graph, error) {
+	if format == "" {
+		return nil, errors.New("not a graph in a known format: JSON, DOT, GML, dagitty, Tetrad text, or a CSV edge list whose header starts from,to")
+	}
+	c, err := codecFor(format)
+	if err != nil {
+		return nil, err
+	}
+	b := newBuilder()
+	if err := c.read(text, b); err != nil {
+		return nil, err
+	}
+	return b.finish()
+}
+
+func sniff(text string) Format {
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return JSON
+	}
+	if _, _, headings := csvHeader(text); headings != nil {
+		return CSV
+	}
+	return ""
+}
+
+// readFile parses a file's text, and names the file in any error.
+func readFile[T any](path string, parse func(text string) (*T, error)) (result *T, err error) {
+	defer func() {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = fmt.Errorf("cannot read %s: %w", path, pathErr.Err)
+		} else if err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}()
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := readText(file)
+	if err != nil {
+		return nil, err
+	}
+	return parse(text)
+}
+
+const maxFileBytes = 512 << 20
+
+// readText decodes UTF-8, UTF-16 with a byte-order mark or Windows-1252, with any line ends.
+func readText(r io.Reader) (string, error) {
+	content, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
+	if err != nil {
+		return "", err
+	}
+	if len(content) > maxFileBytes {
+		return "", fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
+	}
+	var fallback transform.Transformer = transform.Nop
+	if !utf8.Valid(content) {
+		fallback = charmap.Windows1252.NewDecoder()
+	}
+	if content, _, err = transform.Bytes(unicode.BOMOverride(fallback), content); err != nil {
+		return "", err
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("the file is empty")
+	}
+	return text, nil
+}

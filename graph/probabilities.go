@@ -1,0 +1,123 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+)
+
+// decidedShare is the part of an edge's probability that one direction needs to count as decided.
+const decidedShare = 0.8
+
+// FromProbabilities returns the DAG to report for p, where p[i][j] is the probability of
+// names[i] → names[j]. Edges come strongest first.
+//
+// A pair is an edge when p[i][j] + p[j][i] is above the threshold, and is decided when one direction
+// has at least 0.8 of that. The weakest edge of a cycle is turned and becomes undecided, or is left
+// out if the constraints forbid turning it. Undecided edges point so as to make no new collider,
+// where that can be done. The graph keeps a copy of p with forbidden edges at 0 and required ones at 1.
+func FromProbabilities(names []string, p [][]float64, threshold float64, constraints *Constraints) *Graph {
+	g := &Graph{Variables: slices.Clone(names), Probability: squareMatrix(len(names))}
+	for i := range names {
+		for j := range i {
+			forward, reverse := constraints.probabilities(p, i, j)
+			g.Probability[i][j], g.Probability[j][i] = forward, reverse
+			if forward+reverse > max(threshold, 0) || constraints.Required(i, j) || constraints.Required(j, i) {
+				g.Edges = append(g.Edges, likelierWay(i, j, forward, reverse))
+			}
+		}
+	}
+	rank := g.contentRanks()
+	byEnds := func(a, b Edge) int {
+		return cmp.Or(
+			cmp.Compare(min(rank[a.From], rank[a.To]), min(rank[b.From], rank[b.To])),
+			cmp.Compare(max(rank[a.From], rank[a.To]), max(rank[b.From], rank[b.To])))
+	}
+	slices.SortFunc(g.Edges, func(a, b Edge) int {
+		if a.Probability != b.Probability {
+			return cmp.Compare(b.Probability, a.Probability)
+		}
+		return byEnds(a, b)
+	})
+	g.breakCycles(constraints)
+	g.extend(rank)
+	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(b.Adjacent(), a.Adjacent()) })
+	return g
+}
+
+func likelierWay(i, j int, forward, reverse float64) Edge {
+	edge := Edge{From: i, To: j, Probability: forward, Reverse: reverse}
+	if reverse > forward {
+		edge = edge.turned()
+	}
+	edge.Decided = edge.share() >= decidedShare-1e-12
+	return edge
+}
+
+func (e Edge) turned() Edge {
+	return Edge{From: e.To, To: e.From, Probability: e.Reverse, Reverse: e.Probability, Decided: e.Decided}
+}
+
+// share returns the probability of From → To given that there is an edge.
+func (e Edge) share() float64 {
+	if e.Probability+e.Reverse == 0 {
+		return 0.5
+	}
+	return e.Probability / (e.Probability + e.Reverse)
+}
+
+// breakCycles makes the decided edges acyclic. Those listed first win, except that required edges,
+// and then those that may not be turned, go before all others.
+func (g *Graph) breakCycles(constraints *Constraints) {
+	const required, oneWay, free = 0, 1, 2
+	freedom := func(edge Edge) int {
+		switch {
+		case constraints.Required(edge.From, edge.To):
+			return required
+		case constraints.Forbidden(edge.To, edge.From):
+			return oneWay
+		}
+		return free
+	}
+	below := closure(bitMatrix(len(g.Variables)))
+	for pass := required; pass <= free; pass++ {
+		for e, edge := range g.Edges {
+			if edge.Decided && freedom(edge) == pass && !below.link(edge.From, edge.To) {
+				g.Edges[e].Decided = false
+			}
+		}
+	}
+	g.Edges = slices.DeleteFunc(g.Edges, func(edge Edge) bool { return !edge.Decided && freedom(edge) == oneWay })
+}
+
+// contentRanks numbers the variables by their probabilities, and by name only where those are
+// alike, so that ties are broken the same way in any order of columns.
+func (g *Graph) contentRanks() []int {
+	d := len(g.Variables)
+	// Sums in fixed point do not depend on the order of their terms.
+	outgoing, incoming := make([]int64, d), make([]int64, d)
+	count := func(from, to int, p float64) {
+		outgoing[from] += int64(p * (1 << 40))
+		incoming[to] += int64(p * (1 << 40))
+	}
+	for i, row := range g.Probability {
+		for j, p := range row {
+			count(i, j, p)
+		}
+	}
+	for _, edge := range g.Edges {
+		count(edge.From, edge.To, edge.Probability)
+		count(edge.To, edge.From, edge.Reverse)
+	}
+	order := make([]int, d)
+	for v := range order {
+		order[v] = v
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(outgoing[a], outgoing[b]), cmp.Compare(incoming[b], incoming[a]), cmp.Compare(g.Variables[b], g.Variables[a]))
+	})
+	rank := make([]int, d)
+	for place, v := range order {
+		rank[v] = place
+	}
+	return rank
+}
