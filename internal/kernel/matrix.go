@@ -59,6 +59,41 @@ func Transpose(dst, x Matrix) {
 	transposeGo(dst, x)
 }
 
+// TransposeAdd adds the transpose of x to dst.
+func TransposeAdd(dst, x Matrix) {
+	x.mustBe(dst.Cols, dst.Rows)
+	dst.mustBe(x.Cols, x.Rows)
+	transposeAddGo(dst, x)
+}
+
+// SumProducts sets dst to the sum over rows of a ⊙ b.
+func SumProducts(dst []float32, a, b Matrix) {
+	a.mustBe(a.Rows, len(dst))
+	b.mustBe(a.Rows, len(dst))
+	sumProductsGo(dst, a, b)
+}
+
+// MulAddRows adds each row of x, times factors element by element, to that row of dst.
+func MulAddRows(dst, x Matrix, factors []float32) {
+	dst.mustBe(x.Rows, len(factors))
+	x.mustBe(dst.Rows, len(factors))
+	mulAddRowsGo(dst, x, factors)
+}
+
+// SoftmaxColumns replaces each column of x by the softmax of scale times it, for a positive scale.
+// What is under e⁻⁴⁰ of the column's largest becomes 0, so that products with it stay normal numbers.
+func SoftmaxColumns(x Matrix, scale float32) {
+	x.mustBe(x.Rows, x.Cols)
+	softmaxColumnsGo(x, scale)
+}
+
+// SoftmaxColumnsGrad turns the gradient of SoftmaxColumns' output p, in place, into that of its input.
+func SoftmaxColumnsGrad(grad, p Matrix, scale float32) {
+	grad.mustBe(p.Rows, p.Cols)
+	p.mustBe(grad.Rows, grad.Cols)
+	softmaxColumnsGradGo(grad, p, scale)
+}
+
 // SumRows adds every row of x to dst.
 func SumRows(dst []float32, x Matrix) {
 	x.mustBe(x.Rows, len(dst))

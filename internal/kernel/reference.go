@@ -5,10 +5,11 @@ import "math"
 // The plain loops in this file specify the kernels, and run where there is no assembly.
 
 const (
-	expFloor    = -87
-	expCeiling  = 88
-	leastNormal = 0x1p-126
-	normEpsilon = 1e-5
+	expFloor     = -87
+	expCeiling   = 88
+	softmaxFloor = -40
+	leastNormal  = 0x1p-126
+	normEpsilon  = 1e-5
 	// A dead unit's moments decay geometrically, and denormals are slow on many processors.
 	leastMoment = 1e-30
 )
@@ -172,6 +173,62 @@ func transposeGo(dst, x Matrix) {
 	for i := range x.Rows {
 		for j := range x.Cols {
 			dst.Data[j*dst.Stride+i] = x.Data[i*x.Stride+j]
+		}
+	}
+}
+
+func transposeAddGo(dst, x Matrix) {
+	for i := range x.Rows {
+		for j := range x.Cols {
+			dst.Data[j*dst.Stride+i] += x.Data[i*x.Stride+j]
+		}
+	}
+}
+
+func sumProductsGo(dst []float32, a, b Matrix) {
+	clear(dst)
+	for i := range a.Rows {
+		mulAddGo(dst, a.Row(i), b.Row(i))
+	}
+}
+
+func mulAddRowsGo(dst, x Matrix, factors []float32) {
+	for i := range x.Rows {
+		mulAddGo(dst.Row(i), x.Row(i), factors)
+	}
+}
+
+func softmaxColumnsGo(x Matrix, scale float32) {
+	for j := range x.Cols {
+		peak := float32(math.Inf(-1))
+		for i := range x.Rows {
+			peak = max(peak, x.Data[i*x.Stride+j])
+		}
+		var total float32
+		for i := range x.Rows {
+			cell := &x.Data[i*x.Stride+j]
+			if exponent := scale * (*cell - peak); exponent < softmaxFloor {
+				*cell = 0
+			} else {
+				*cell = exp32(exponent)
+			}
+			total += *cell
+		}
+		for i := range x.Rows {
+			x.Data[i*x.Stride+j] /= total
+		}
+	}
+}
+
+func softmaxColumnsGradGo(grad, p Matrix, scale float32) {
+	for j := range p.Cols {
+		var expected float32
+		for i := range p.Rows {
+			expected += p.Data[i*p.Stride+j] * grad.Data[i*grad.Stride+j]
+		}
+		for i := range p.Rows {
+			cell := &grad.Data[i*grad.Stride+j]
+			*cell = scale * p.Data[i*p.Stride+j] * (*cell - expected)
 		}
 	}
 }

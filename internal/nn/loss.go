@@ -12,7 +12,7 @@ type lossOp struct {
 	grad []float32
 }
 
-func (op lossOp) Backward(t *Tape) { t.addGrad(op.x, op.grad) }
+func (op lossOp) Backward(t *Tape) { kernel.Axpy(t.Grad(op.x), t.lossWeight, op.grad) }
 
 // Loss records a loss of your own by its gradient with respect to x, which must stay unchanged
 // until Backward: [Tape.Floats] is a good home for it.

@@ -69,8 +69,9 @@ type Tape struct {
 	tensors []*Tensor
 	live    int // tensors[:live] are in use
 
-	steps []step
-	lists map[reflect.Type]opList
+	lossWeight float32
+	steps      []step
+	lists      map[reflect.Type]opList
 	// spare holds gradients that the backward pass is done with. They are still in cache.
 	spare [][]float32
 }
@@ -196,7 +197,7 @@ func (t *Tape) release(mark Mark) {
 }
 
 // Op is a recorded operation. Backward reads the [Tape.Grad] of its outputs, which it may
-// overwrite, and adds to that of its inputs. A loss has no output, and starts the flow.
+// overwrite, and adds to that of its inputs. The flow starts at each [Tape.Loss].
 type Op interface{ Backward(t *Tape) }
 
 // Record notes op for the backward pass, without allocating. In inference it does nothing.
@@ -215,8 +216,6 @@ type Op interface{ Backward(t *Tape) }
 //		kernel.Mul(dOut, dOut, op.x.Data)
 //		kernel.Axpy(t.Grad(op.x), 2, dOut)
 //	}
-//
-// Make the outputs after any other operation that yours calls, and just before Record.
 func Record[T Op](t *Tape, op T) {
 	if !t.Recording() {
 		return
@@ -246,7 +245,11 @@ func (l *listOf[T]) backward(t *Tape, index int) { l.ops[index].Backward(t) }
 func (l *listOf[T]) reset()                      { l.ops = l.ops[:0] }
 
 // Backward adds the gradient of the sum of all recorded losses to the grads given to Reset.
-func (t *Tape) Backward() {
+func (t *Tape) Backward() { t.BackwardScaled(1) }
+
+// BackwardScaled is Backward for weight times that sum.
+func (t *Tape) BackwardScaled(weight float32) {
+	t.lossWeight = weight
 	live := t.live
 	for _, step := range slices.Backward(t.steps) {
 		// What was made after this step is beyond the reach of it and of all before it.
