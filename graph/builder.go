@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
 
 // maxVariables bounds what a file can make a reader allocate, which grows with its square.
 const maxVariables = 10000
+
+var errTooManyVariables = fmt.Errorf("the graph has more than %d variables", maxVariables)
 
 // mark is the sort of line that a file draws from one variable to another.
 type mark uint8
@@ -28,9 +29,6 @@ type builder struct {
 	edgeAt     map[[2]int]int // by ascending ends
 	confounded map[[2]int]float64
 	latent     map[int]bool
-	// bothWays makes a → b together with b → a an undecided edge, as in a list written from a CPDAG,
-	// rather than a cycle.
-	bothWays bool
 }
 
 func newBuilder() *builder {
@@ -46,34 +44,43 @@ func (b *builder) variable(name string) (int, error) {
 		return 0, errors.New("a variable has no name")
 	}
 	if len(b.index) == maxVariables {
-		return 0, fmt.Errorf("the graph has more than %d variables", maxVariables)
+		return 0, errTooManyVariables
 	}
 	b.index[name] = len(b.graph.Variables)
 	b.graph.Variables = append(b.graph.Variables, name)
 	return b.index[name], nil
 }
 
+// declare adds a variable that must be new.
+func (b *builder) declare(name string, latent bool) error {
+	if _, taken := b.index[name]; taken {
+		return fmt.Errorf("two variables are named %q", name)
+	}
+	v, err := b.variable(name)
+	if err == nil && latent {
+		b.latent[v] = true
+	}
+	return err
+}
+
 // attributes are what a file says about one edge, by lower-case key.
 type attributes map[string]string
 
-// probability returns the first of the keys that has a value, or NaN.
-func (a attributes) probability(keys ...string) (float64, error) {
-	for _, key := range keys {
-		text := strings.TrimSpace(a[key])
-		if text == "" || text == "NA" {
-			continue
-		}
-		number, percent := strings.CutSuffix(text, "%")
-		p, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
-		if percent {
-			p /= 100
-		}
-		if err != nil || !isProbability(p) {
-			return 0, fmt.Errorf("%s is %q, not a number from 0 to 1", key, text)
-		}
-		return p, nil
+// probability returns the value of a key, or NaN if it has none.
+func (a attributes) probability(key string) (float64, error) {
+	text := strings.TrimSpace(a[key])
+	if text == "" || text == "NA" {
+		return math.NaN(), nil
 	}
-	return math.NaN(), nil
+	number, percent := strings.CutSuffix(text, "%")
+	p, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
+	if percent {
+		p /= 100
+	}
+	if err != nil || !isProbability(p) {
+		return 0, fmt.Errorf("%s is %q, not a number from 0 to 1", key, text)
+	}
+	return p, nil
 }
 
 func parseTruth(key, text string) (bool, error) {
@@ -128,6 +135,19 @@ func (b *builder) link(fromName, toName string, line mark, about attributes) err
 	return b.add(edge)
 }
 
+// linkByHeads is link for a line with or without an arrowhead at either end.
+func (b *builder) linkByHeads(left, right string, leftHead, rightHead bool, about attributes) error {
+	switch {
+	case leftHead && rightHead:
+		return b.link(left, right, bidirected, about)
+	case leftHead:
+		return b.link(right, left, directed, about)
+	case rightHead:
+		return b.link(left, right, directed, about)
+	}
+	return b.link(left, right, undirected, about)
+}
+
 func (b *builder) add(edge Edge) error {
 	ends := ascending(edge.From, edge.To)
 	e, repeated := b.edgeAt[ends]
@@ -136,17 +156,13 @@ func (b *builder) add(edge Edge) error {
 		b.graph.Edges = append(b.graph.Edges, edge)
 		return nil
 	}
-	switch first := &b.graph.Edges[e]; {
+	switch first := b.graph.Edges[e]; {
 	case first.Decided != edge.Decided:
 		return fmt.Errorf("%s is given both with a direction and as undecided", b.graph.spell([]int{edge.From, edge.To}))
-	case !first.Decided || first.From == edge.From:
-		return nil
-	case b.bothWays:
-		total := max(1, first.Probability+edge.Probability)
-		first.Probability, first.Reverse, first.Decided = first.Probability/total, edge.Probability/total, false
-		return nil
+	case first.Decided && first.From != edge.From:
+		return fmt.Errorf("the edges form a cycle: %s; if the direction is open, give the edge once, as undecided", b.graph.spell([]int{edge.To, edge.From, edge.To}))
 	}
-	return fmt.Errorf("the edges form a cycle: %s", b.graph.spell([]int{edge.To, edge.From, edge.To}))
+	return nil
 }
 
 func ascending(a, b int) [2]int { return [2]int{min(a, b), max(a, b)} }
@@ -171,82 +187,10 @@ func (b *builder) finish() (*Graph, error) {
 	return g.withoutLatent(b.latent), nil
 }
 
-// withoutLatent returns the graph that the observed variables show: a path through latent variables
-// becomes an edge, and a latent common cause becomes confounding.
-func (g *Graph) withoutLatent(latent map[int]bool) *Graph {
-	observed := &Graph{}
-	position := make([]int, len(g.Variables))
-	for v, name := range g.Variables {
-		if !latent[v] {
-			position[v] = len(observed.Variables)
-			observed.Variables = append(observed.Variables, name)
-		}
-	}
-	observed.Confounded = squareMatrix(len(observed.Variables))
-
-	// shown[v] holds the observed variables in which v shows first: itself, or those below it.
-	shown, children := bitMatrix(len(g.Variables)), g.children()
-	order, _ := g.Order() // g is settled
-	for _, v := range slices.Backward(order) {
-		if !latent[v] {
-			shown[v].add(position[v])
-			continue
-		}
-		for _, child := range children[v] {
-			shown[v].addAll(shown[child])
-		}
-	}
-	confound := func(a, b int, p float64) {
-		for i := range shown[a].members() {
-			for j := range shown[b].members() {
-				if i != j {
-					observed.Confounded[i][j] = max(observed.Confounded[i][j], p)
-				}
-			}
-		}
-	}
-	for v := range latent {
-		confound(v, v, 1)
-	}
-	for a, row := range g.Confounded {
-		for b, p := range row {
-			if p > 0 {
-				confound(a, b, p)
-			}
-		}
-	}
-
-	linked := bitMatrix(len(observed.Variables))
-	for _, throughLatent := range []bool{false, true} {
-		for _, edge := range g.Edges {
-			if latent[edge.From] || latent[edge.To] != throughLatent {
-				continue
-			}
-			from := position[edge.From]
-			for to := range shown[edge.To].members() {
-				if !linked[from].has(to) {
-					linked[from].add(to)
-					observed.Edges = append(observed.Edges, Edge{from, to, edge.Probability, edge.Reverse, edge.Decided})
-				}
-			}
-		}
-	}
-	return observed
-}
-
 // atLine says where in a file an error arose.
 func atLine(line int, err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("line %d: %w", line, err)
-}
-
-// decimal writes p in full with a point and no exponent, which GML and dagitty would misread.
-func decimal(p float64) string {
-	text := strconv.FormatFloat(p, 'f', -1, 64)
-	if !strings.Contains(text, ".") {
-		text += ".0"
-	}
-	return text
 }

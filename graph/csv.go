@@ -96,7 +96,6 @@ func readCSV(text string, b *builder) error {
 	if headings == nil {
 		return errNoHeader
 	}
-	b.bothWays = true
 	// Blank lines in place of the title keep the reader's line numbers true.
 	reader := newCSVReader(strings.Repeat("\n", strings.Count(text[:start], "\n"))+text[start:], separator)
 	causeAt, effectAt := indexOfAny(headings, causeHeadings), indexOfAny(headings, effectHeadings)

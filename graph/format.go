@@ -2,18 +2,10 @@ package graph
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/etio/etio/internal/suggest"
 )
@@ -41,6 +33,10 @@ type codec struct {
 var codecs = []codec{
 	{JSON, []string{".json"}, readJSON, writeJSON},
 	{CSV, []string{".csv"}, readCSV, writeCSV},
+	{DOT, []string{".dot", ".gv"}, readDOT, writeDOT},
+	{GML, []string{".gml"}, readGML, writeGML},
+	{Dagitty, []string{".dagitty", ".dag"}, readDagitty, writeDagitty},
+	{Tetrad, []string{".tetrad"}, readTetrad, writeTetrad},
 }
 
 func codecFor(format Format) (codec, error) {
@@ -121,58 +117,37 @@ func parse(text string, format Format) (*Graph, error) {
 	return b.finish()
 }
 
+// sniff returns the format that the start of a text shows, or "".
 func sniff(text string) Format {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return JSON
 	}
+	if strings.HasPrefix(strings.TrimSpace(text), tetradNodes) {
+		return Tetrad
+	}
+	words := newLexer(text)
+	first, second := words.take(), words.take()
+	if first.is("Creator") || first.is("Version") || first.is("graph") && second.is("[") {
+		return GML
+	}
+	if second.is("{") || words.take().is("{") || first.is("strict") && words.take().is("{") {
+		switch {
+		case first.is("strict", "graph", "digraph"):
+			return DOT
+		case first.is(dagittyTypes...):
+			return Dagitty
+		}
+	}
 	if _, _, headings := csvHeader(text); headings != nil {
 		return CSV
 	}
-	return ""
-}
-
-// readFile parses a file's text, and names the file in any error.
-func readFile[T any](path string, parse func(text string) (*T, error)) (result *T, err error) {
-	defer func() {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = fmt.Errorf("cannot read %s: %w", path, pathErr.Err)
-		} else if err != nil {
-			err = fmt.Errorf("%s: %w", path, err)
+	if strings.Contains(text, "\n"+tetradNodes) {
+		return Tetrad
+	}
+	for line := range strings.Lines(text) { // dagitty also takes bare lines such as a -> b
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.Contains(line, "->") && !strings.Contains(line, "<-") && !strings.Contains(line, "--") {
+			return ""
 		}
-	}()
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
 	}
-	defer file.Close()
-	text, err := readText(file)
-	if err != nil {
-		return nil, err
-	}
-	return parse(text)
-}
-
-const maxFileBytes = 512 << 20
-
-// readText decodes UTF-8, UTF-16 with a byte-order mark or Windows-1252, with any line ends.
-func readText(r io.Reader) (string, error) {
-	content, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
-	if err != nil {
-		return "", err
-	}
-	if len(content) > maxFileBytes {
-		return "", fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
-	}
-	var fallback transform.Transformer = transform.Nop
-	if !utf8.Valid(content) {
-		fallback = charmap.Windows1252.NewDecoder()
-	}
-	if content, _, err = transform.Bytes(unicode.BOMOverride(fallback), content); err != nil {
-		return "", err
-	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
-	if strings.TrimSpace(text) == "" {
-		return "", errors.New("the file is empty")
-	}
-	return text, nil
+	return Dagitty
 }

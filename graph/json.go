@@ -81,11 +81,9 @@ func readJSON(text string, b *builder) error {
 	if document.Edges == nil {
 		return errors.New(`a JSON graph needs the key "edges"`)
 	}
-	for v, name := range document.Variables {
-		if index, err := b.variable(name); err != nil {
+	for _, name := range document.Variables {
+		if err := b.declare(name, false); err != nil {
 			return err
-		} else if index != v {
-			return fmt.Errorf("two variables are named %q", name)
 		}
 	}
 	for e, edge := range *document.Edges {

@@ -1,0 +1,66 @@
+package graph
+
+import "slices"
+
+// withoutLatent returns the graph that the observed variables show: a path through latent variables
+// becomes an edge, and a latent common cause becomes confounding.
+func (g *Graph) withoutLatent(latent map[int]bool) *Graph {
+	observed := &Graph{}
+	position := make([]int, len(g.Variables))
+	for v, name := range g.Variables {
+		if !latent[v] {
+			position[v] = len(observed.Variables)
+			observed.Variables = append(observed.Variables, name)
+		}
+	}
+	observed.Confounded = squareMatrix(len(observed.Variables))
+
+	// shown[v] holds the observed variables in which v shows first: itself, or those below it.
+	shown, children := bitMatrix(len(g.Variables)), g.children()
+	order, _ := g.Order() // g is settled
+	for _, v := range slices.Backward(order) {
+		if !latent[v] {
+			shown[v].add(position[v])
+			continue
+		}
+		for _, child := range children[v] {
+			shown[v].addAll(shown[child])
+		}
+	}
+	confound := func(a, b int, p float64) {
+		for i := range shown[a].members() {
+			for j := range shown[b].members() {
+				if i != j {
+					observed.Confounded[i][j] = max(observed.Confounded[i][j], p)
+				}
+			}
+		}
+	}
+	for v := range latent {
+		confound(v, v, 1)
+	}
+	for a, row := range g.Confounded {
+		for b, p := range row {
+			if p > 0 {
+				confound(a, b, p)
+			}
+		}
+	}
+
+	linked := bitMatrix(len(observed.Variables))
+	for _, throughLatent := range []bool{false, true} {
+		for _, edge := range g.Edges {
+			if latent[edge.From] || latent[edge.To] != throughLatent {
+				continue
+			}
+			from := position[edge.From]
+			for to := range shown[edge.To].members() {
+				if !linked[from].has(to) {
+					linked[from].add(to)
+					observed.Edges = append(observed.Edges, Edge{from, to, edge.Probability, edge.Reverse, edge.Decided})
+				}
+			}
+		}
+	}
+	return observed
+}
