@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -13,19 +14,26 @@ import (
 
 // writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to".
 func writeCSV(out *strings.Builder, g *Graph) error {
-	rows := [][]string{{"from", "to", "probability", "reverse", "adjacent", "decided"}}
+	out.WriteString("from,to,probability,reverse,adjacent,decided\n")
 	for _, edge := range g.Edges {
-		rows = append(rows, []string{
-			defuse(g.Variables[edge.From]), defuse(g.Variables[edge.To]),
-			decimal(edge.Probability), decimal(edge.Reverse), decimal(edge.Adjacent()), strconv.FormatBool(edge.Decided),
-		})
+		fmt.Fprintf(out, "%s,%s,%s,%s,%s,%t\n", csvCell(g.Variables[edge.From]), csvCell(g.Variables[edge.To]),
+			decimal(edge.Probability), decimal(edge.Reverse), decimal(edge.Adjacent()), edge.Decided)
 	}
 	for v, edges := range g.incident() {
 		if len(edges) == 0 {
-			rows = append(rows, []string{defuse(g.Variables[v]), "", "", "", "", ""})
+			out.WriteString(csvCell(g.Variables[v]) + ",,,,,\n")
 		}
 	}
-	return csv.NewWriter(out).WriteAll(rows)
+	return nil
+}
+
+// csvCell quotes more than encoding/csv would: a trailing space, which the reader trims, and the
+// separators at which some spreadsheets would start a new cell, and so perhaps a formula.
+func csvCell(name string) string {
+	if name = defuse(name); name != strings.TrimSpace(name) || strings.ContainsAny(name, ",;\t\"\r\n") {
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	return name
 }
 
 // defuse puts an apostrophe before a name that a spreadsheet would run as a formula, and before one
@@ -98,6 +106,7 @@ func readCSV(text string, b *builder) error {
 	}
 	// Blank lines in place of the title keep the reader's line numbers true.
 	reader := newCSVReader(strings.Repeat("\n", strings.Count(text[:start], "\n"))+text[start:], separator)
+	lines := strings.Split(text, "\n")
 	causeAt, effectAt := indexOfAny(headings, causeHeadings), indexOfAny(headings, effectHeadings)
 	for row := 0; ; row++ {
 		cells, err := reader.Read()
@@ -107,7 +116,12 @@ func readCSV(text string, b *builder) error {
 		if err != nil {
 			return err
 		}
-		if row == 0 || strings.TrimSpace(strings.Join(cells, "")) == "" {
+		for i := range cells {
+			if line, column := reader.FieldPos(i); cells[i] != "" && lines[line-1][column-1] != '"' {
+				cells[i] = strings.TrimSpace(cells[i])
+			}
+		}
+		if row == 0 || strings.Join(cells, "") == "" {
 			continue
 		}
 		line, _ := reader.FieldPos(0)
@@ -139,10 +153,7 @@ func addCSVRow(b *builder, from, to string, about attributes) error {
 		if strength <= 0.5 || direction < 0.5 { // the list holds every pair, both ways round
 			_, fromErr := b.variable(from)
 			_, toErr := b.variable(to)
-			if fromErr != nil {
-				return fromErr
-			}
-			return toErr
+			return cmp.Or(fromErr, toErr)
 		}
 		about = attributes{
 			"probability": decimal(strength * direction), "reverse": decimal(strength * (1 - direction)),
