@@ -1,0 +1,156 @@
+package regress
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// Scaling maps a column to about zero mean and unit spread.
+type Scaling struct {
+	Centre, Scale float64
+	// For a heavy-tailed input, kernels see asinh((x − Median)/Bulk)/Warped in place of the scaled
+	// value, so that one length scale suits the bulk and the tail. Bulk is zero for other inputs.
+	Median, Bulk, Warped float64
+}
+
+// farthest bounds a scaled input, which keeps squares and sums of squares finite.
+const farthest = 1e100
+
+// Standardize returns the scaling by mean and standard deviation. A constant column gets scale 1.
+func Standardize(values []float64) Scaling {
+	var centre, largest, squares float64
+	for _, value := range values {
+		centre += value / float64(len(values))
+	}
+	if len(values) == 0 || slices.Min(values) == slices.Max(values) {
+		if len(values) > 0 {
+			centre = values[0]
+		}
+		return Scaling{Centre: centre, Scale: 1}
+	}
+	for _, value := range values {
+		largest = max(largest, math.Abs(value-centre))
+	}
+	for _, value := range values {
+		relative := (value - centre) / largest // squares of the values themselves may overflow
+		squares += relative * relative
+	}
+	return Scaling{Centre: centre, Scale: largest * math.Sqrt(squares/float64(len(values)))}
+}
+
+// Apply returns the scaled value.
+func (s Scaling) Apply(value float64) float64 {
+	return max(-farthest, min(farthest, (value-s.Centre)/s.Scale))
+}
+
+// ApplyAll returns the scaled values.
+func (s Scaling) ApplyAll(values []float64) []float64 {
+	scaled := make([]float64, len(values))
+	for i, value := range values {
+		scaled[i] = s.Apply(value)
+	}
+	return scaled
+}
+
+// scaleInput also reports whether the column takes more than two values.
+func scaleInput(values []float64, order []int) (scaling Scaling, curved bool) {
+	scaling = Standardize(values)
+	low, high := slices.Min(values), slices.Max(values)
+	if !slices.ContainsFunc(values, func(v float64) bool { return v != low && v != high }) {
+		if high > low {
+			// By its deviation, a rare level would lie far out and escape the prior.
+			scaling.Scale = (high - low) / 2
+		}
+		return scaling, false
+	}
+	sorted := pick(values, order[:min(len(order), 256)])
+	slices.Sort(sorted)
+	const normalQuartiles = 1.349
+	bulk := (sorted[len(sorted)*3/4] - sorted[len(sorted)/4]) / normalQuartiles
+	if bulk > 0 && scaling.Scale > 1.6*bulk {
+		scaling.Median, scaling.Bulk, scaling.Warped = sorted[len(sorted)/2], bulk, 1
+		scaling.Warped = Standardize(scaling.warp(values)).Scale
+	}
+	return scaling, true
+}
+
+func (s Scaling) warp(values []float64) []float64 {
+	warped := make([]float64, len(values))
+	for i, value := range values {
+		warped[i] = min(farthest, max(-farthest, math.Asinh((value-s.Median)/s.Bulk)/s.Warped))
+	}
+	return warped
+}
+
+// inputs holds rows as the bases see them, a slice per input.
+type inputs struct {
+	rows           int
+	scaled, warped [][]float64
+}
+
+func prepare(scalings []Scaling, x [][]float64, rows int) inputs {
+	in := inputs{rows, make([][]float64, len(scalings)), make([][]float64, len(scalings))}
+	for k, scaling := range scalings {
+		in.scaled[k] = scaling.ApplyAll(x[k][:rows])
+		in.warped[k] = in.scaled[k]
+		if scaling.Bulk > 0 {
+			in.warped[k] = scaling.warp(x[k][:rows])
+		}
+	}
+	return in
+}
+
+// sample is the inputs of a fit.
+type sample struct {
+	inputs
+	scalings []Scaling
+	curved   []int // the inputs with more than two values
+	order    []int // the rows shuffled; every subsample is a prefix
+}
+
+// newSample shuffles the rows from their sorted order, so that a subsample depends neither on the
+// order in which they came nor on their units. The first key may be nil.
+func newSample(x [][]float64, rows int, key []float64) *sample {
+	s := &sample{order: make([]int, rows), scalings: make([]Scaling, len(x))}
+	for i := range s.order {
+		s.order[i] = i
+	}
+	keys := x
+	if key != nil {
+		keys = append([][]float64{key}, x...)
+	}
+	if len(x) > 0 {
+		slices.SortFunc(s.order, func(a, b int) int {
+			for _, column := range keys {
+				if column[a] != column[b] {
+					return cmp.Compare(column[a], column[b])
+				}
+			}
+			return a - b
+		})
+		fixedRandom().Shuffle(rows, func(a, b int) { s.order[a], s.order[b] = s.order[b], s.order[a] })
+	}
+	for k := range x {
+		var curved bool
+		if s.scalings[k], curved = scaleInput(x[k][:rows], s.order); curved {
+			s.curved = append(s.curved, k)
+		}
+	}
+	s.inputs = prepare(s.scalings, x, rows)
+	return s
+}
+
+func (s *sample) subsample(limit int) []int { return s.order[:min(limit, s.rows)] }
+
+// fixedRandom serves choices that only need to be unrelated to the data: a fit takes no seed.
+func fixedRandom() *rand.Rand { return rand.New(rand.NewPCG(0x6574696f, 1)) }
+
+func pick(values []float64, rows []int) []float64 {
+	picked := make([]float64, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
+}

@@ -1,0 +1,94 @@
+package regress
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Spread is the scale of a regression's noise as a function of its inputs, relative to the average
+// over the fitted rows.
+type Spread struct {
+	// LogScale takes the inputs and then the regression's mean.
+	LogScale *Regression
+	// The logarithm is held to the range seen in the fit, and Shift is then taken from it.
+	Low, High, Shift float64
+}
+
+// At returns the scale at each row, given the regression's mean there.
+func (s *Spread) At(x [][]float64, mean []float64) []float64 {
+	scales := s.LogScale.Predict(append(slices.Clip(x), mean), len(mean))
+	for i, logScale := range scales {
+		scales[i] = math.Exp(max(s.Low, min(s.High, logScale)) - s.Shift)
+	}
+	return scales
+}
+
+// fitSpread returns nil unless the sizes of the held-out residuals clearly follow the inputs.
+// Otherwise it also returns the scale of each row.
+func fitSpread(x [][]float64, y, heldOut, leverages []float64) (*Spread, []float64) {
+	const leastRows, leastGain = 40, 6
+	rows := len(y)
+	if rows < leastRows {
+		return nil, nil
+	}
+	sizes, mean, logSizes := make([]float64, rows), make([]float64, rows), make([]float64, rows)
+	for i, residual := range heldOut {
+		// Without this factor, the fit's own error at unusual inputs would pass for noise.
+		sizes[i] = math.Abs(residual) * math.Sqrt(1-leverages[i])
+		mean[i] = y[i] - residual
+	}
+	typical := stat.Mean(sizes, nil)
+	if typical <= 1e-9*Standardize(y).Scale {
+		return nil, nil
+	}
+	for i := range sizes {
+		sizes[i] /= typical
+		logSizes[i] = math.Log(sizes[i] + 0.1)
+	}
+	inputs := append(slices.Clip(x), mean)
+	if !anyTrend(inputs, logSizes) {
+		return nil, nil
+	}
+	options := Options{Family: Linear | Additive, Quick: true}
+	first := Fit(inputs, logSizes, options)
+	if first.LogEvidence < Fit(nil, logSizes, options).LogEvidence+leastGain {
+		return nil, nil
+	}
+
+	// One scoring step for the mean absolute error removes the bias of the logarithm's offset.
+	logScales, ratios := first.Predict(inputs, rows), make([]float64, rows)
+	for i := range ratios {
+		ratios[i] = min(sizes[i]/math.Exp(logScales[i]), 6)
+	}
+	meanRatio := stat.Mean(ratios, nil)
+	floats.AddScaled(logScales, 1/meanRatio, ratios)
+	spread := &Spread{LogScale: Fit(inputs, logScales, options)}
+	spread.LogScale.HeldOut = nil
+	logScales = spread.LogScale.Predict(inputs, rows)
+	spread.Low, spread.High = floats.Min(logScales), floats.Max(logScales)
+	spread.Shift = floats.LogSumExp(logScales) - math.Log(float64(rows))
+	for i := range logScales {
+		logScales[i] = math.Exp(logScales[i] - spread.Shift)
+	}
+	return spread, logScales
+}
+
+// anyTrend is a cheap screen: whether y correlates with some input or with its distance from the mean.
+func anyTrend(x [][]float64, y []float64) bool {
+	const leastScore = 3
+	for _, column := range x {
+		values := Standardize(column).ApplyAll(column)
+		for range 2 {
+			if math.Abs(stat.Correlation(values, y, nil))*math.Sqrt(float64(len(y))) > leastScore {
+				return true
+			}
+			for i := range values {
+				values[i] = math.Abs(values[i])
+			}
+		}
+	}
+	return false
+}
