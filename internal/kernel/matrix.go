@@ -9,6 +9,8 @@ package kernel
 
 import "fmt"
 
+//go:generate go run -C _asm .
+
 // Matrix is a view of a row-major matrix: element (i, j) is Data[i*Stride+j].
 type Matrix struct {
 	Rows, Cols, Stride int
@@ -56,48 +58,68 @@ const (
 func Transpose(dst, x Matrix) {
 	x.mustBe(dst.Cols, dst.Rows)
 	dst.mustBe(x.Cols, x.Rows)
-	transposeGo(dst, x)
+	transposeByTiles(dst, x, Overwrite)
 }
 
 // TransposeAdd adds the transpose of x to dst.
 func TransposeAdd(dst, x Matrix) {
 	x.mustBe(dst.Cols, dst.Rows)
 	dst.mustBe(x.Cols, x.Rows)
-	transposeAddGo(dst, x)
+	transposeByTiles(dst, x, Accumulate)
+}
+
+// transposeByTiles gives whole tiles to the vector kernels and the ragged edges to the plain loops.
+func transposeByTiles(dst, x Matrix, mode Mode) {
+	const tile = 8
+	rows, cols := x.Rows/tile*tile, x.Cols/tile*tile
+	if mode == Overwrite {
+		transpose(dst.Block(0, 0, cols, rows), x.Block(0, 0, rows, cols))
+	} else {
+		transposeAdd(dst.Block(0, 0, cols, rows), x.Block(0, 0, rows, cols))
+	}
+	if rows == x.Rows && cols == x.Cols {
+		return
+	}
+	edge := transposeGo
+	if mode == Accumulate {
+		edge = transposeAddGo
+	}
+	edge(dst.Block(cols, 0, x.Cols-cols, rows), x.Block(0, cols, rows, x.Cols-cols))
+	edge(dst.Block(0, rows, x.Cols, x.Rows-rows), x.Block(rows, 0, x.Rows-rows, x.Cols))
 }
 
 // SumProducts sets dst to the sum over rows of a ⊙ b.
 func SumProducts(dst []float32, a, b Matrix) {
 	a.mustBe(a.Rows, len(dst))
 	b.mustBe(a.Rows, len(dst))
-	sumProductsGo(dst, a, b)
+	sumProducts(dst, a, b)
 }
 
 // MulAddRows adds each row of x, times factors element by element, to that row of dst.
 func MulAddRows(dst, x Matrix, factors []float32) {
 	dst.mustBe(x.Rows, len(factors))
 	x.mustBe(dst.Rows, len(factors))
-	mulAddRowsGo(dst, x, factors)
+	mulAddRows(dst, x, factors)
 }
 
 // SoftmaxColumns replaces each column of x by the softmax of scale times it, for a positive scale.
 // What is under e⁻⁴⁰ of the column's largest becomes 0, so that products with it stay normal numbers.
 func SoftmaxColumns(x Matrix, scale float32) {
 	x.mustBe(x.Rows, x.Cols)
-	softmaxColumnsGo(x, scale)
+	softmaxColumns(x, scale)
 }
 
 // SoftmaxColumnsGrad turns the gradient of SoftmaxColumns' output p, in place, into that of its input.
 func SoftmaxColumnsGrad(grad, p Matrix, scale float32) {
 	grad.mustBe(p.Rows, p.Cols)
 	p.mustBe(grad.Rows, grad.Cols)
-	softmaxColumnsGradGo(grad, p, scale)
+	softmaxColumnsGrad(grad, p, scale)
 }
 
 // SumRows adds every row of x to dst.
 func SumRows(dst []float32, x Matrix) {
 	x.mustBe(x.Rows, len(dst))
-	sumRowsGo(dst, x)
+	sumRows(dst, x)
 }
 
 // LayerNorm sets each row of dst to (x − mean)/√(variance + 1e-5) ⊙ gain + bias. Rows are len(gain)
@@ -106,7 +128,7 @@ func LayerNorm(dst, x, gain, bias, stats []float32) {
 	sameLength(len(dst), len(x))
 	sameLength(len(gain), len(bias))
 	sameLength(2*len(x), len(stats)*len(gain))
-	layerNormGo(dst, x, gain, bias, stats)
+	layerNorm(dst, x, gain, bias, stats)
 }
 
 // LayerNormGrad adds the gradients of LayerNorm's input, gain and bias to dx, dGain and dBias.
@@ -114,5 +136,5 @@ func LayerNormGrad(dx, dGain, dBias, dy, x, gain, stats []float32) {
 	sameLengths(dx, dy, x)
 	sameLengths(dGain, dBias, gain)
 	sameLength(2*len(x), len(stats)*len(gain))
-	layerNormGradGo(dx, dGain, dBias, dy, x, gain, stats)
+	layerNormGrad(dx, dGain, dBias, dy, x, gain, stats)
 }

@@ -61,7 +61,7 @@ func expGo(dst, x []float32) {
 	}
 }
 
-func logGo(dst, x []float32) {
+func logarithmGo(dst, x []float32) {
 	for i := range dst {
 		dst[i] = float32(math.Log(float64(max(x[i], leastNormal))))
 	}
@@ -275,4 +275,49 @@ func layerNormGradGo(dx, dGain, dBias, dy, x, gain, stats []float32) {
 			dIn[j] += scale * (d*gain[j] - (sumG+z*sumGZ)/float32(width))
 		}
 	}
+}
+
+func productGo(p *panel) {
+	var buffer [widestPanel]float32
+	sums := buffer[:p.cols]
+	for i := range p.rows {
+		clear(sums)
+		copy(sums, p.bias)
+		k := 0
+		for ; k+4 <= p.depth; k += 4 { // four at a time, to load and store each sum less often
+			a := p.a[i*p.aRow+k*p.aDepth:]
+			a0, a1, a2, a3 := a[0], a[p.aDepth], a[2*p.aDepth], a[3*p.aDepth]
+			b := p.b[k*p.bStride:]
+			b0, b1, b2, b3 := b[:len(sums)], b[p.bStride:][:len(sums)], b[2*p.bStride:][:len(sums)], b[3*p.bStride:][:len(sums)]
+			for j := range sums {
+				sums[j] = sums[j] + a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
+			}
+		}
+		for ; k < p.depth; k++ {
+			axpyGo(sums, p.b[k*p.bStride:], p.a[i*p.aRow+k*p.aDepth])
+		}
+		if len(p.addend) > 0 {
+			addGo(sums, sums, p.addend[i*p.cStride:])
+		}
+		if p.relu {
+			leakyReLUGo(sums, sums, 0)
+		}
+		copy(p.c[i*p.cStride:], sums)
+	}
+}
+
+func copyRowsGo(dst, x Matrix) {
+	for i := range x.Rows {
+		copy(dst.Row(i), x.Row(i))
+	}
+}
+
+// fmaLoopGo does nothing but multiply and add, and returns how many operations that was. Its
+// assembly forms measure the processor's peak.
+func fmaLoopGo(rounds int) int {
+	var sums [8]float32
+	for range rounds {
+		axpyGo(sums[:], sums[:], 1)
+	}
+	return 2 * len(sums) * rounds
 }

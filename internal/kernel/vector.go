@@ -9,13 +9,13 @@ import (
 // same slice as an input.
 
 // Add sets dst = a + b.
-func Add(dst, a, b []float32) { sameLengths(dst, a, b); addGo(dst, a, b) }
+func Add(dst, a, b []float32) { sameLengths(dst, a, b); add(dst, a, b) }
 
 // Mul sets dst = a ⊙ b.
-func Mul(dst, a, b []float32) { sameLengths(dst, a, b); mulGo(dst, a, b) }
+func Mul(dst, a, b []float32) { sameLengths(dst, a, b); mul(dst, a, b) }
 
 // MulAdd adds a ⊙ b to dst.
-func MulAdd(dst, a, b []float32) { sameLengths(dst, a, b); mulAddGo(dst, a, b) }
+func MulAdd(dst, a, b []float32) { sameLengths(dst, a, b); mulAdd(dst, a, b) }
 
 // Scale sets dst = alpha·x.
 func Scale(dst []float32, alpha float32, x []float32) { ScaleShift(dst, alpha, x, 0) }
@@ -23,45 +23,45 @@ func Scale(dst []float32, alpha float32, x []float32) { ScaleShift(dst, alpha, x
 // ScaleShift sets dst = alpha·x + beta.
 func ScaleShift(dst []float32, alpha float32, x []float32, beta float32) {
 	sameLength(len(dst), len(x))
-	scaleShiftGo(dst, x, alpha, beta)
+	scaleShift(dst, x, alpha, beta)
 }
 
 // Axpy adds alpha·x to dst.
 func Axpy(dst []float32, alpha float32, x []float32) {
 	sameLength(len(dst), len(x))
-	axpyGo(dst, x, alpha)
+	axpy(dst, x, alpha)
 }
 
 // Dot returns Σ a ⊙ b.
-func Dot(a, b []float32) float32 { sameLength(len(a), len(b)); return dotGo(a, b) }
+func Dot(a, b []float32) float32 { sameLength(len(a), len(b)); return dot(a, b) }
 
 // Sum returns Σ x.
-func Sum(x []float32) float32 { return sumGo(x) }
+func Sum(x []float32) float32 { return sum(x) }
 
 // Max returns the largest element, or −∞ if there is none.
-func Max(x []float32) float32 { return maximumGo(x) }
+func Max(x []float32) float32 { return maximum(x) }
 
 // Exp sets dst = eˣ. It gives 0 below −87, so never a denormal, and saturates above 88.
-func Exp(dst, x []float32) { sameLength(len(dst), len(x)); expGo(dst, x) }
+func Exp(dst, x []float32) { sameLength(len(dst), len(x)); exp(dst, x) }
 
 // Log sets dst = ln x. Anything below the least normal number, zero included, counts as that
 // number, whose logarithm is −87.3.
-func Log(dst, x []float32) { sameLength(len(dst), len(x)); logGo(dst, x) }
+func Log(dst, x []float32) { sameLength(len(dst), len(x)); logarithm(dst, x) }
 
 // Asinh sets dst = ln(x + √(x² + 1)), for |x| < 1e19.
-func Asinh(dst, x []float32) { sameLength(len(dst), len(x)); asinhGo(dst, x) }
+func Asinh(dst, x []float32) { sameLength(len(dst), len(x)); asinh(dst, x) }
 
 // Sin sets dst = sin x, to within 1e-6 for |x| < 1e5.
-func Sin(dst, x []float32) { sameLength(len(dst), len(x)); sinGo(dst, x) }
+func Sin(dst, x []float32) { sameLength(len(dst), len(x)); sin(dst, x) }
 
 // Cos sets dst = cos x, to within 1e-6 for |x| < 1e5.
-func Cos(dst, x []float32) { sameLength(len(dst), len(x)); cosGo(dst, x) }
+func Cos(dst, x []float32) { sameLength(len(dst), len(x)); cos(dst, x) }
 
 // Sigmoid sets dst = 1/(1 + e⁻ˣ).
-func Sigmoid(dst, x []float32) { sameLength(len(dst), len(x)); sigmoidGo(dst, x) }
+func Sigmoid(dst, x []float32) { sameLength(len(dst), len(x)); sigmoid(dst, x) }
 
 // SiLU sets dst = x·sigmoid(x).
-func SiLU(dst, x []float32) { sameLength(len(dst), len(x)); siluGo(dst, x) }
+func SiLU(dst, x []float32) { sameLength(len(dst), len(x)); silu(dst, x) }
 
 // ReLU sets dst = max(x, 0).
 func ReLU(dst, x []float32) { LeakyReLU(dst, x, 0) }
@@ -69,23 +69,23 @@ func ReLU(dst, x []float32) { LeakyReLU(dst, x, 0) }
 // LeakyReLU sets dst to x where that is positive and to slope·x elsewhere.
 func LeakyReLU(dst, x []float32, slope float32) {
 	sameLength(len(dst), len(x))
-	leakyReLUGo(dst, x, slope)
+	leakyReLU(dst, x, slope)
 }
 
 // LeakyReLUGrad sets dx to dy where x is positive and to slope·dy elsewhere.
 func LeakyReLUGrad(dx, dy, x []float32, slope float32) {
 	sameLengths(dx, dy, x)
-	leakyReLUGradGo(dx, dy, x, slope)
+	leakyReLUGrad(dx, dy, x, slope)
 }
 
 // AsinhGrad sets dx = dy/√(x² + 1).
-func AsinhGrad(dx, dy, x []float32) { sameLengths(dx, dy, x); asinhGradGo(dx, dy, x) }
+func AsinhGrad(dx, dy, x []float32) { sameLengths(dx, dy, x); asinhGrad(dx, dy, x) }
 
 // SigmoidGrad sets dx = dy·y·(1 − y), where y is the sigmoid's output.
-func SigmoidGrad(dx, dy, y []float32) { sameLengths(dx, dy, y); sigmoidGradGo(dx, dy, y) }
+func SigmoidGrad(dx, dy, y []float32) { sameLengths(dx, dy, y); sigmoidGrad(dx, dy, y) }
 
 // SiLUGrad sets dx = dy·SiLU′(x).
-func SiLUGrad(dx, dy, x []float32) { sameLengths(dx, dy, x); siluGradGo(dx, dy, x) }
+func SiLUGrad(dx, dy, x []float32) { sameLengths(dx, dy, x); siluGrad(dx, dy, x) }
 
 // Softmax sets dst = eˣ/Σ eˣ and returns ln Σ eˣ.
 func Softmax(dst, x []float32) float32 {
@@ -112,7 +112,7 @@ type AdamStep struct {
 func AdamW(weights, mean, square, grads []float32, step AdamStep) {
 	sameLengths(weights, mean, square)
 	sameLength(len(weights), len(grads))
-	adamWGo(weights, mean, square, grads, &step)
+	adamW(weights, mean, square, grads, &step)
 }
 
 func sameLengths(a, b, c []float32) {

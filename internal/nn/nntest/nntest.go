@@ -77,9 +77,10 @@ func Gradients(test testing.TB, p *nn.Params, loss func(t *nn.Tape) float64) {
 		for _, i := range random.Perm(size)[:min(size, probesPerParam)] {
 			index := entry.Offset + i
 			// A long step may cross a kink and a short one drowns in rounding: one must agree.
+			// The last two are one-sided, for a weight that sits right beside a kink.
 			agrees, numeric := false, 0.0
-			for _, step := range []float32{3e-3, 2e-2, 1e-3, 2e-4} {
-				above, below := p.Data[index]+step, p.Data[index]-step
+			for _, step := range [][2]float32{{3e-3, 3e-3}, {2e-2, 2e-2}, {1e-3, 1e-3}, {2e-4, 2e-4}, {1e-3, 0}, {0, 1e-3}} {
+				above, below := p.Data[index]+step[0], p.Data[index]-step[1]
 				numeric = (lossAt(index, above) - lossAt(index, below)) / float64(above-below)
 				if agrees = math.Abs(numeric-float64(grads[index])) <= allowed; agrees {
 					break
