@@ -1,0 +1,4 @@
+format: 1
+description: Two unrelated columns
+base: pair-linear
+graphs: empty
