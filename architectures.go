@@ -1,0 +1,25 @@
+package etio
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/train"
+)
+
+// architectures gives the networks that a recipe can name.
+func architectures() map[string]train.Trainer {
+	return map[string]train.Trainer{}
+}
+
+func trainArchitecture(ctx context.Context, recipe *train.Recipe, options train.Options) (train.Status, error) {
+	known := architectures()
+	trainer, ok := known[recipe.Architecture]
+	if !ok {
+		return train.Status{}, fmt.Errorf("%s: %w", recipe.Origin, suggest.Unknown("architecture", recipe.Architecture, slices.Sorted(maps.Keys(known))))
+	}
+	return trainer(ctx, recipe, options)
+}
