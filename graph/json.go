@@ -31,13 +31,13 @@ type DocumentEdge struct {
 	Decided     bool    `json:"decided"`
 }
 
-// Document returns g ready for encoding/json. It shares g's names and matrices.
+// Document returns g ready for encoding/json. It shares g's matrices.
 func (g *Graph) Document() Document {
 	edges := make([]DocumentEdge, len(g.Edges))
 	for e, edge := range g.Edges {
 		edges[e] = DocumentEdge{g.Variables[edge.From], g.Variables[edge.To], edge.Probability, edge.Reverse, edge.Adjacent(), edge.Decided}
 	}
-	return Document{Format: jsonVersion, Variables: g.Variables, Probability: g.Probability, Edges: edges, Confounded: g.Confounded}
+	return Document{Format: jsonVersion, Variables: append([]string{}, g.Variables...), Probability: g.Probability, Edges: edges, Confounded: g.Confounded}
 }
 
 func writeJSON(out *strings.Builder, g *Graph) error {

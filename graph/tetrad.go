@@ -116,6 +116,7 @@ func readTetradEdge(line string, b *builder) error {
 // An entry without a direction counts half for each. For a bidirected edge it sums the bidirected entries.
 func tetradProbabilities(list, from string, bidirected bool) (attributes, error) {
 	var forward, reverse float64
+	listed := false
 	for item := range strings.SplitSeq(list, ";") {
 		_, item, _ = strings.Cut(item, "[")
 		label, number, found := strings.Cut(item, "]:")
@@ -129,6 +130,7 @@ func tetradProbabilities(list, from string, bidirected bool) (attributes, error)
 			return nil, err
 		}
 		backward, onward, ok := tetradHeads(words[1])
+		listed = listed || ok
 		if words[0] != from {
 			backward, onward = onward, backward
 		}
@@ -142,7 +144,7 @@ func tetradProbabilities(list, from string, bidirected bool) (attributes, error)
 			forward, reverse = forward+p/2, reverse+p/2
 		}
 	}
-	if forward+reverse == 0 {
+	if !listed {
 		return nil, nil
 	}
 	return attributes{"probability": decimal(min(forward, 1)), "reverse": decimal(min(reverse, 1))}, nil
