@@ -32,6 +32,8 @@ const (
 	maxOrdinalSpan   = 20
 	// Whole numbers that are mostly larger than this are too finely spaced for their steps to matter.
 	maxCountMedian = 30
+	// Whole numbers that never come near zero, such as adults' ages, are measurements.
+	maxCountStart = 5
 )
 
 // inferKind looks only at the multiset of values. Counts and ordinals need small whole numbers with
@@ -64,7 +66,7 @@ func inferKind(values []float64) Kind {
 	switch {
 	case levels <= maxOrdinalLevels && high-low <= maxOrdinalSpan && observed >= 2*levels && !tally:
 		return Ordinal
-	case low >= 0 && 2*small > observed && hasCommonSmallValues(values):
+	case low >= 0 && low <= maxCountStart && 2*small > observed && hasCommonSmallValues(values):
 		return Count
 	}
 	return Continuous

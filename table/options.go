@@ -1,5 +1,14 @@
 package table
 
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/etio/etio/table/internal/cell"
+)
+
 // Options settles what the reader would otherwise work out for itself. The zero value suits most files.
 type Options struct {
 	// Columns picks the variables, in this order; Exclude leaves some out.
@@ -18,8 +27,8 @@ type Options struct {
 	// Condition names the column that gives each row's experiment or batch.
 	Condition string
 	// Like reads further rows of known columns: the table has exactly their names, order, kinds and
-	// levels, whatever else the file holds, and an unseen category is an error. Their values are not
-	// read. It replaces Columns, Exclude, Keep, Types, Levels and Log.
+	// levels, whatever else the file holds, and an unseen category is an error. Their values may be
+	// nil. It replaces Columns, Exclude, Keep, Types, Levels and Log.
 	Like []Column
 
 	// Sheet names the worksheet of a workbook, or numbers it from 1.
@@ -49,3 +58,37 @@ const (
 	HeaderPresent
 	HeaderAbsent
 )
+
+func (o *Options) validate() error {
+	switch {
+	case o.Separator != 0 && !isSeparator(o.Separator):
+		return fmt.Errorf("%q cannot be a separator; use an ASCII character other than a quote", o.Separator)
+	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
+		return fmt.Errorf("the decimal mark must be a point or a comma, not %q", o.Decimal)
+	case o.Skip < 0 || o.SkipFooter < 0:
+		return errors.New("the number of lines to skip cannot be negative")
+	case o.Header > HeaderAbsent:
+		return fmt.Errorf("unknown choice of header %d", o.Header)
+	}
+	return nil
+}
+
+func isSeparator(r rune) bool {
+	return r > 0 && r < utf8.RuneSelf && r != '"' && r != '\r' && r != '\n'
+}
+
+// isMissing reports whether clean text stands for a missing cell in any column.
+func (o *Options) isMissing(text string) bool {
+	return text == "" || slices.Contains(o.Missing, text) || cell.IsMissing(text) && !slices.Contains(o.NotMissing, text)
+}
+
+// isMissingNumber is isMissing for a column of numbers, where "none" or a dash cannot be a label.
+func (o *Options) isMissingNumber(text string) bool {
+	return o.isMissing(text) || cell.IsPlaceholder(text) && !slices.Contains(o.NotMissing, text)
+}
+
+// insistsOn reports whether the user has named the column in a way that asks for it.
+func (o *Options) insistsOn(name string) bool {
+	_, typed := o.Types[name]
+	return typed || o.Levels[name] != nil || slices.Contains(o.Keep, name) || slices.Contains(o.Columns, name) || slices.Contains(o.Log, name)
+}

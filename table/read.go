@@ -1,85 +1,207 @@
 package table
 
 import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"io/fs"
 	"os"
-	"slices"
-	"strconv"
-
-	"github.com/etio/etio/internal/suggest"
+	"strings"
 )
 
-// ReadFile reads the table in a file.
+// ReadFile reads the table in a file: delimited text, an Excel workbook or Parquet, plain or packed
+// with gzip or bzip2. The content decides, not the name. Errors begin with the path.
 func ReadFile(ctx context.Context, path string, options Options) (*Table, error) {
-	file, err := os.Open(path)
+	t, err := readFile(ctx, path, options)
 	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	t, err := Read(ctx, file, options)
-	if err != nil {
+		if cause := (*fs.PathError)(nil); errors.As(err, &cause) {
+			err = cause.Err
+		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
 }
 
-// Read reads a table from comma-separated text with a header.
-func Read(ctx context.Context, r io.Reader, options Options) (*Table, error) {
-	records, err := csv.NewReader(r).ReadAll()
+func readFile(ctx context.Context, path string, options Options) (*Table, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if len(records) < 2 {
-		return nil, errors.New("the file has no rows")
+	defer file.Close() //nolint:errcheck // only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
-	names, rows := records[0], records[1:]
-	for i := range names {
-		names[i] = unescapeFormula(names[i])
+	if info.IsDir() {
+		return nil, errors.New("this is a folder, not a table")
 	}
-	wanted := options.Like
-	if wanted == nil {
-		for _, name := range names {
-			if !slices.Contains(options.Exclude, name) && name != options.Intervened && name != options.Condition {
-				wanted = append(wanted, Column{Name: name})
-			}
+	if !info.Mode().IsRegular() {
+		return Read(ctx, file, options)
+	}
+	return read(ctx, file, io.NewSectionReader(file, 0, info.Size()), options)
+}
+
+// Read is ReadFile for a stream.
+func Read(ctx context.Context, r io.Reader, options Options) (*Table, error) {
+	return read(ctx, r, nil, options)
+}
+
+// reading is the state of one call to Read. A format's reader fills columns, and table types them.
+type reading struct {
+	options   Options
+	columns   []*rawColumn
+	rows      int
+	places    places
+	separator byte // 0 unless the file is text
+	warnings  []Warning
+}
+
+func (r *reading) warn(code string, columns []string, format string, arguments ...any) {
+	r.warnings = append(r.warnings, Warning{Code: code, Columns: append([]string{}, columns...), Message: fmt.Sprintf(format, arguments...)})
+}
+
+// read takes the same bytes as a stream and, unless whole is nil, with random access.
+func read(ctx context.Context, stream io.Reader, whole *io.SectionReader, options Options) (*Table, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	in := bufio.NewReader(&meter{ctx: ctx, in: stream})
+	unpacked, err := unpack(in)
+	if err != nil {
+		return nil, err
+	}
+	if unpacked != nil {
+		in, whole = bufio.NewReader(unpacked), nil
+	}
+	head, err := in.Peek(16)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	r := &reading{options: options}
+	isWorkbook := bytes.HasPrefix(head, []byte("PK\x03\x04"))
+	switch {
+	case options.Sheet != "" && !isWorkbook:
+		err = errors.New("--sheet is for .xlsx workbooks, and this is not one")
+	case isWorkbook:
+		err = readWhole(ctx, in, whole, "workbook", r.readWorkbook)
+	case bytes.HasPrefix(head, []byte("PAR1")) && len(head) > 4 && head[4] < ' ' && head[4] != '\t' && head[4] != '\n' && head[4] != '\r':
+		err = readWhole(ctx, in, whole, "Parquet file", r.readParquet)
+	default:
+		if err = refuseForeign(head); err == nil {
+			err = r.readText(ctx, in, whole)
 		}
 	}
-	t := &Table{}
-	for _, like := range wanted {
-		at := slices.Index(names, like.Name)
-		if at < 0 {
-			return nil, suggest.Unknown("column", like.Name, names)
-		}
-		column := Column{Name: like.Name, Kind: like.Kind, Levels: slices.Clone(like.Levels), Values: make([]float64, len(rows))}
-		for _, row := range rows {
-			if _, err := strconv.ParseFloat(row[at], 64); err != nil && row[at] != "" && !slices.Contains(column.Levels, row[at]) {
-				column.Levels = append(column.Levels, row[at])
-			}
-		}
-		if options.Like == nil {
-			slices.Sort(column.Levels)
-		}
-		for i, row := range rows {
-			switch {
-			case row[at] == "":
-				column.Values[i] = math.NaN()
-			case column.Levels != nil:
-				column.Values[i] = float64(slices.Index(column.Levels, row[at]))
-			default:
-				column.Values[i], _ = strconv.ParseFloat(row[at], 64)
-			}
-		}
-		if options.Like == nil {
-			if column.Kind = inferKind(column.Values); column.Levels != nil && column.Kind != Binary {
-				column.Kind = Categorical
-			}
-		}
-		t.Columns = append(t.Columns, column)
+	if err != nil {
+		return nil, err
 	}
-	return t, errors.Join(ctx.Err(), t.Validate())
+	return r.table(ctx)
+}
+
+// readWhole runs the reader of a format that needs random access. The libraries behind those can
+// panic on a damaged file.
+func readWhole(ctx context.Context, in io.Reader, whole *io.SectionReader, format string, read func(context.Context, *io.SectionReader) error) (err error) {
+	if whole == nil {
+		content, err := io.ReadAll(io.LimitReader(in, maxHeldBytes+1))
+		if err != nil {
+			return err
+		}
+		if len(content) > maxHeldBytes {
+			return fmt.Errorf("a piped or packed %s is limited to %d GiB; give it as a plain file", format, maxHeldBytes>>30)
+		}
+		whole = io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the %s is damaged: %v", format, cause)
+		}
+	}()
+	return read(ctx, whole)
+}
+
+func refuseForeign(head []byte) error {
+	for _, format := range [...]struct{ magic, name string }{
+		{"\xd0\xcf\x11\xe0", "an old .xls or a password-protected workbook"},
+		{"\x28\xb5\x2f\xfd", "packed with zstd"},
+		{"\xfd7zXZ", "packed with xz"},
+		{"\x89HDF", "an HDF5 file"},
+		{"\x93NUMPY", "a NumPy array"},
+		{"ARROW1", "an Arrow file"},
+		{"SQLite format 3", "an SQLite database"},
+		{"$FL2", "an SPSS file"},
+		{"<stata_dta>", "a Stata file"},
+		{"%PDF-", "a PDF document"},
+		{"<?xml", "XML"},
+		{"<!doctype", "a web page"},
+		{"<html", "a web page"},
+		{`{"`, "JSON"},
+		{"[{", "JSON"},
+		{"{\n", "JSON"},
+		{"[\n", "JSON"},
+		{"version https://", "a Git LFS pointer"},
+	} {
+		if len(head) >= len(format.magic) && strings.EqualFold(string(head[:len(format.magic)]), format.magic) && (head[0] < 0x80 || string(head[:len(format.magic)]) == format.magic) {
+			return fmt.Errorf("the file is %s; save the table as CSV, .xlsx or Parquet", format.name)
+		}
+	}
+	return nil
+}
+
+// meter counts the bytes read, and stops when its context ends.
+type meter struct {
+	ctx   context.Context
+	in    io.Reader
+	bytes int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	count, err := m.in.Read(p)
+	m.bytes += int64(count)
+	return count, err
+}
+
+// unpack returns the content of a gzip or bzip2 stream, or nil if in is neither.
+func unpack(in *bufio.Reader) (io.Reader, error) {
+	head, err := in.Peek(10)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	packed := &meter{ctx: context.Background(), in: in}
+	switch {
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		content, err := gzip.NewReader(packed)
+		if err != nil {
+			return nil, fmt.Errorf("the packed file is damaged or cut short: %w", err)
+		}
+		return &unpacker{in: content, packed: packed}, nil
+	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasSuffix(head, []byte("1AY&SY")):
+		return &unpacker{in: bzip2.NewReader(packed), packed: packed}, nil
+	}
+	return nil, nil
+}
+
+// unpacker holds a packed stream to the limits.
+type unpacker struct {
+	in     io.Reader
+	packed *meter
+	bytes  int64
+}
+
+func (u *unpacker) Read(p []byte) (int, error) {
+	count, err := u.in.Read(p)
+	u.bytes += int64(count)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return count, fmt.Errorf("the packed file is damaged or cut short: %w", err)
+	}
+	if tooLarge := checkUnpackedSize(u.packed.bytes, u.bytes, maxUnpackedBytes); tooLarge != nil {
+		return count, tooLarge
+	}
+	return count, err
 }

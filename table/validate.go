@@ -38,7 +38,7 @@ func (t *Table) Index(name string) (int, error) {
 	}
 	for _, aside := range t.SetAside {
 		if aside.Name == name {
-			return 0, fmt.Errorf("column %q was set aside (%s); --keep uses it all the same", name, aside.Reason)
+			return 0, fmt.Errorf("column %q is set aside: %s", name, describeAside(aside.Reason))
 		}
 	}
 	return 0, suggest.Unknown("column", name, t.Names())
@@ -78,7 +78,7 @@ func (t *Table) Validate() error {
 }
 
 func (c *Column) validate() error {
-	if err := c.validateLevels(); err != nil {
+	if err := c.validateKind(); err != nil {
 		return err
 	}
 	if c.Intervened != nil && len(c.Intervened) != len(c.Values) {
@@ -87,13 +87,10 @@ func (c *Column) validate() error {
 	if row, fault := c.firstBadValue(); fault != "" {
 		return fmt.Errorf("row %d: %s", row+1, fault)
 	}
-	if c.Kind == Binary && len(c.Levels) == 0 && len(distinctUpTo(c.Values, 2)) > 2 {
-		return errors.New("binary, but with more than two values")
-	}
 	return nil
 }
 
-func (c *Column) validateLevels() error {
+func (c *Column) validateKind() error {
 	labelled := len(c.Levels) > 0
 	switch {
 	case int(c.Kind) >= len(kindNames):
@@ -104,6 +101,8 @@ func (c *Column) validateLevels() error {
 		return errors.New("categorical, but without levels")
 	case c.Kind == Binary && len(c.Levels) > 2:
 		return fmt.Errorf("binary, but with %d levels", len(c.Levels))
+	case c.Kind == Binary && !labelled && len(distinctUpTo(c.Values, 2)) > 2:
+		return errors.New("binary, but with more than two values")
 	case labelled && c.Log:
 		return errors.New("labels have no logarithm")
 	}

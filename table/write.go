@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/etio/etio/table/internal/cell"
 )
 
 // Writer writes rows as CSV: labels for levels, nothing for a missing cell, and the fewest digits
@@ -23,10 +25,10 @@ func NewWriter(w io.Writer, columns []Column) *Writer {
 	writer := &Writer{out: bufio.NewWriterSize(w, 64<<10), columns: make([]Column, len(columns))}
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = quoteCell(column.Name)
+		names[i] = quoteCell(column.Name, len(columns) == 1)
 		writer.columns[i].Name = column.Name
 		for _, level := range column.Levels {
-			writer.columns[i].Levels = append(writer.columns[i].Levels, quoteCell(level))
+			writer.columns[i].Levels = append(writer.columns[i].Levels, quoteCell(level, len(columns) == 1))
 		}
 	}
 	_, _ = writer.out.WriteString(strings.Join(names, ",") + "\n") // Write and Flush repeat any error.
@@ -54,6 +56,9 @@ func (w *Writer) Write(row []float64) error {
 		default:
 			return fmt.Errorf("column %q: %v is not an index into the %s", column.Name, value, plural(len(column.Levels), "level"))
 		}
+	}
+	if len(line) < len(row) {
+		line = append(line, "NaN"...) // readers skip a row of empty cells
 	}
 	w.line = append(line, '\n')
 	_, err := w.out.Write(w.line)
@@ -90,29 +95,11 @@ func appendNumber(text []byte, value float64) []byte {
 	return strconv.AppendFloat(text, value, 'f', -1, 64)
 }
 
-func quoteCell(text string) string {
-	if looksLikeFormula(strings.TrimLeft(text, "'")) {
-		text = "'" + text
-	}
-	if strings.ContainsAny(text, ",;|\t\r\n\"#") || text != strings.TrimSpace(text) {
+// quoteCell also quotes what could be taken for another dialect's separator.
+func quoteCell(text string, alone bool) string {
+	text = cell.Escape(text)
+	if strings.ContainsAny(text, ",;|\t\r\n\"") || alone && strings.Contains(text, " ") || text != strings.TrimSpace(text) {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
-}
-
-// unescapeFormula undoes the apostrophe of quoteCell.
-func unescapeFormula(text string) string {
-	if strings.HasPrefix(text, "'") && looksLikeFormula(strings.TrimLeft(text, "'")) {
-		return text[1:]
-	}
-	return text
-}
-
-func looksLikeFormula(text string) bool {
-	text = strings.TrimLeft(text, " ")
-	if text == "" || !strings.ContainsRune("=+-@\t\r", rune(text[0])) {
-		return false
-	}
-	_, err := strconv.ParseFloat(text, 64)
-	return err != nil || strings.Trim(text, "+-.eE0123456789") != ""
 }

@@ -1,0 +1,192 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/etio/etio/table/internal/cell"
+)
+
+// The values of SetAside.Reason.
+const (
+	asideIdentifier = "identifier"
+	asideCounter    = "counter"
+	asideText       = "text"
+	asideDate       = "date"
+	asideEmpty      = "empty"
+	asideNested     = "nested"
+)
+
+func describeAside(reason string) string {
+	const keep = "; --keep uses it all the same"
+	switch reason {
+	case asideIdentifier:
+		return "it looks like an identifier, with too many different values to be categories" + keep
+	case asideCounter:
+		return "it numbers the rows" + keep
+	case asideText:
+		return "it is free text" + keep
+	case asideDate:
+		return "it holds dates or times"
+	case asideEmpty:
+		return "it has no values"
+	}
+	return "it holds lists, records or binary data"
+}
+
+// manyCategories is the most that a column is given without being asked for.
+const manyCategories = 100
+
+// labelsAside gives the reason to set a column of labels aside, or "".
+func labelsAside(c *rawColumn, categories []category) string {
+	observed, dates, sentences, singles := 0, 0, 0, 0
+	for _, category := range categories {
+		observed += category.count
+		if cell.IsDate(category.label) {
+			dates += category.count
+		}
+		if len(strings.Fields(category.label)) >= 4 {
+			sentences++
+		}
+		if category.count == 1 {
+			singles++
+		}
+	}
+	levels := len(categories)
+	prose := 2*sentences > levels || levels == 0
+	tooMany := c.excess.count > 0 || levels > manyCategories || levels > fewValues && 2*levels > observed || levels >= 5 && levels == observed
+	switch {
+	case observed+c.excess.count == 0:
+		return asideEmpty
+	case 10*dates >= 9*observed && dates > 0:
+		return asideDate
+	case prose && (tooMany || singles > 0 && (2*observed < len(c.cells) || 3*singles >= levels && singles > 1)):
+		return asideText
+	case tooMany, levels > 2*fewValues && nameSense(c) == namesIdentifier:
+		return asideIdentifier
+	}
+	return ""
+}
+
+// sense is what a column's name suggests.
+type sense uint8
+
+const (
+	namesVariable   sense = iota
+	namesIdentifier       // id, or no name at all
+	namesNumbering        // words such as number or index, which a measurement can also bear
+	namesDate
+)
+
+func nameSense(c *rawColumn) sense {
+	words := splitWords(c.name)
+	switch joined := strings.Join(words, ""); {
+	case c.unnamed, strings.HasPrefix(c.name, "Unnamed: "), strings.HasPrefix(c.name, "__index_level_"), c.name == "#", c.name == "...1", c.name == "№",
+		hasWord("rownames rowname rowid userid patientid subjectid sampleid caseid recordid customerid passengerid seqn", joined):
+		return namesIdentifier
+	case len(words) == 0:
+		return namesVariable
+	}
+	switch first, last := words[0], words[len(words)-1]; {
+	case first == "id", hasWord("id uid uuid guid identifier", last):
+		return namesIdentifier
+	case hasWord("date datetime timestamp datum", first), hasWord("date datetime timestamp", last):
+		return namesDate
+	case hasWord("no nr num number index idx ix i row rownum line obs observation record case seq sequence serial counter key pk "+
+		"subject participant respondent patient person sample item entry instance instant", last):
+		return namesNumbering
+	}
+	return namesVariable
+}
+
+func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// splitWords cuts "PassengerId" and "passenger_id" alike into lower-case words.
+func splitWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// wholeNumbers describes the set of a column's values, if all are whole.
+type wholeNumbers struct {
+	observed, distinct int
+	low, high          float64
+	step               int64 // the greatest common divisor of their differences
+}
+
+func describeWhole(values []float64) (w wholeNumbers, whole bool) {
+	if slices.ContainsFunc(values, func(value float64) bool {
+		return !math.IsNaN(value) && (value != math.Trunc(value) || math.Abs(value) > 1<<61)
+	}) {
+		return w, false
+	}
+	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	if len(sorted) == 0 {
+		return w, false
+	}
+	w.observed = len(sorted)
+	slices.Sort(sorted)
+	sorted = slices.Compact(sorted)
+	w.distinct, w.low, w.high = len(sorted), sorted[0], sorted[len(sorted)-1]
+	for _, value := range sorted[1:] {
+		for rest := int64(value - w.low); rest != 0; {
+			w.step, rest = rest, w.step%rest
+		}
+	}
+	return w, true
+}
+
+// numbersAside gives the reason to set a column of numbers aside, or "". The values alone never
+// suffice: a dose or a year can run 1, 2, 3 as well. Their order plays no part.
+func numbersAside(c *rawColumn, zeroPadded bool) string {
+	sense := nameSense(c)
+	if sense == namesVariable && !zeroPadded {
+		return ""
+	}
+	w, whole := describeWhole(c.cells)
+	if !whole || w.distinct < 3 {
+		return ""
+	}
+	unique, unbroken := w.distinct == w.observed, w.high-w.low+1 == float64(w.distinct)
+	many := w.distinct > 2*fewValues
+	switch {
+	case sense == namesDate:
+		serial, digits, unix := w.low > 10_000 && w.high < 80_000, w.low > 1800_00_00 && w.high < 2200_00_00, w.low > 1e8
+		if serial || digits || unix {
+			return asideDate
+		}
+	case unbroken && unique, unbroken && many && w.low <= 1 && 4*w.distinct >= w.observed:
+		return asideCounter
+	case c.unnamed && !unique:
+	case zeroPadded && many, sense == namesIdentifier && w.step == 1 && w.low >= 0 && (unique || many),
+		sense == namesNumbering && w.step == 1 && unique && many && w.low >= 0 && w.high-w.low < 2*float64(w.distinct):
+		return asideIdentifier
+	}
+	return ""
+}
+
+// countsRows reports whether the values are 0 or 1 up to the number of rows, in any order.
+func countsRows(values []float64) bool {
+	rows, sum := float64(len(values)), 0.0
+	for _, value := range values {
+		if !(value >= 0 && value <= rows) {
+			return false
+		}
+		sum += value
+	}
+	if len(values) < minRows || sum != rows*(rows+1)/2 && sum != rows*(rows-1)/2 {
+		return false
+	}
+	w, whole := describeWhole(values)
+	return whole && w.distinct == len(values)
+}

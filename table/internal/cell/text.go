@@ -1,0 +1,123 @@
+package cell
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+)
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
+// Clean gives a cell's text as a person sees it: composed UTF-8 without outer spaces, invisible
+// characters or the apostrophe of Escape. Bytes that are not UTF-8 are taken for Windows-1252.
+func Clean(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		if !utf8.ValidString(text) {
+			text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte decodes
+		}
+		if strings.Contains(text, "\x1b") {
+			text = colourCode().ReplaceAllString(text, "")
+		}
+		text = norm.NFC.String(strings.Map(visibleRune, strings.ReplaceAll(text, "\r\n", "\n")))
+	}
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "'") && isFormula(text) {
+		return text[1:]
+	}
+	return text
+}
+
+func visibleRune(r rune) rune {
+	switch {
+	case r == '\t' || r == '\n':
+		return r
+	case unicode.IsSpace(r):
+		return ' '
+	case unicode.IsControl(r) || r == '\ufeff' || r == '\u200b' || r == '\u200e' || r == '\u200f':
+		return -1
+	}
+	return r
+}
+
+// Escape puts an apostrophe before text that a spreadsheet would run as a formula.
+func Escape(text string) string {
+	if isFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// isFormula looks past apostrophes, so that text which has one of its own gets another.
+func isFormula(text string) bool {
+	text = strings.TrimLeftFunc(strings.TrimLeft(text, "'"), unicode.IsSpace)
+	if text == "" || !strings.Contains("=+-@", text[:1]) {
+		return false
+	}
+	_, err := strconv.ParseFloat(text, 64)
+	return err != nil || strings.Trim(text, "+-.eE0123456789") != ""
+}
+
+// Key is the same for labels that differ only in case or in the width of their letters.
+func Key(label string) string {
+	return cases.Fold().String(width.Fold.String(label))
+}
+
+// IsMissing reports whether clean text stands for a missing value in any column.
+func IsMissing(text string) bool {
+	switch text {
+	case "", "?", "NA", "na", "NaN", "nan", "NAN", "-nan", "-NaN", "NaT", `\N`:
+		return true
+	}
+	if len(text) > len("#getting_data") {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "n/a", "n.a.", "n.a", "<na>", "null", "(null)", "<null>", "<nil>", "(blank)", "#n/a", "#na", "#n/a n/a", "#nv",
+		"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#spill!", "#calc!", "#getting_data",
+		"1.#ind", "-1.#ind", "1.#qnan", "-1.#qnan":
+		return true
+	}
+	return false
+}
+
+// IsPlaceholder reports whether clean text stands for a missing value among numbers, though it could be a label.
+func IsPlaceholder(text string) bool {
+	if IsDash(text) {
+		return true
+	}
+	switch strings.ToLower(text) {
+	case "none", "nil", "missing", "unknown", "undefined", "na", "nan", "nd", "n.d.", "n/d", "k.a.", "not available", "not applicable", "no data":
+		return true
+	}
+	return false
+}
+
+// IsDash reports whether text is only dashes, dots or the like.
+func IsDash(text string) bool {
+	return text != "" && strings.Trim(text, "-–—−.…*_:?") == ""
+}
+
+var datePattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		month   = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?`
+		weekday = `((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?`
+		day     = `\d{1,2}(st|nd|rd|th|\.)?`
+		date    = `(\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.] ?\d{1,2}[-/.] ?(\d{4}|\d\d)|(1[89]|2[01])\d\d([-/](0[1-9]|1[0-2])|[- ]?q[1-4]|-w\d\d)|\d{8}t\d{4,6}z?|` +
+			`\d{1,2}/(19|20)\d\d|\d{4}年\d{1,2}月(\d{1,2}日)?|` + day + `[- /]?` + month + `([- /,]*\d{2,4})?|` + month + `[- ]` + day + `(,? \d{4})?|` + month + `[- ]\d{4})`
+		clock = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[a-z]{1,3}t)? ?([-+]\d\d(:?\d\d)?)?`
+	)
+	return regexp.MustCompile(`(?i)^(` + weekday + date + `(,?[ t]` + clock + `)?|` + clock + `)$`)
+})
+
+// IsDate reports whether clean text is a date, a time of day or both.
+func IsDate(text string) bool {
+	return len(text) >= 4 && len(text) < 64 && strings.ContainsAny(text, "0123456789") && datePattern().MatchString(text)
+}

@@ -1,0 +1,80 @@
+package delimited
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/etio/etio/table/internal/cell"
+)
+
+// Sniff picks the separator that gives the most of the sample's first records one width. Ties go to
+// the character that is least often part of a cell.
+func Sniff(sample []byte) byte {
+	best := trial{separator: ','}
+	for _, separator := range []byte("\t;|,") {
+		if t := try(sample, separator); t.regular > best.regular && (4*t.regular >= t.records || t.splitsFirst) {
+			best = t
+		}
+	}
+	// Spaces occur in names, in labels and after commas, so they must do clearly better.
+	spaces := try(sample, Spaces)
+	switch {
+	case 2*spaces.regular <= spaces.records:
+	case 5*best.regular < 3*spaces.regular && (!best.splitsFirst || 2*best.regular <= best.records && spaces.regular > 3),
+		2*best.joined > best.regular && spaces.regular >= best.regular:
+		return Spaces
+	}
+	return best.separator
+}
+
+// trial is how a separator fares on a sample.
+type trial struct {
+	separator   byte
+	records     int
+	regular     int  // records of the commonest width above one
+	joined      int  // records with a cell made of several numbers
+	splitsFirst bool // the first record has several cells
+}
+
+func try(sample []byte, separator byte) trial {
+	const (
+		maxRecords = 200
+		maxProbed  = 20 // cells of a record
+	)
+	t := trial{separator: separator}
+	scanner := NewScanner(bytes.NewReader(sample), separator, 1)
+	var widths []int
+	for len(widths) < maxRecords {
+		cells, _, err := scanner.Next()
+		if err != nil {
+			break
+		}
+		if len(cells) == 1 && len(cells[0]) == 0 || bytes.HasPrefix(cells[0], []byte("# ")) || string(cells[0]) == "#" && separator == Spaces {
+			continue
+		}
+		widths = append(widths, len(cells))
+		if slices.ContainsFunc(cells[:min(len(cells), maxProbed)], holdsSeveralNumbers) {
+			t.joined++
+		}
+	}
+	t.records, t.splitsFirst = len(widths), len(widths) > 0 && widths[0] > 1
+	counts, commonest := map[int]int{}, 0
+	for _, width := range widths {
+		if counts[width]++; width > 1 && counts[width] >= t.regular {
+			t.regular, commonest = counts[width], width
+		}
+	}
+	if t.splitsFirst && widths[0] == commonest-1 { // R leaves its row names without a heading
+		t.regular++
+	}
+	return t
+}
+
+func holdsSeveralNumbers(text []byte) bool {
+	if !bytes.ContainsAny(text, " \t") || cell.IsNumber(string(text)) {
+		return false
+	}
+	parts := strings.Fields(string(text))
+	return len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !cell.IsNumber(part) && !cell.IsMissing(part) })
+}

@@ -1,0 +1,344 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/etio/etio/table/internal/cell"
+)
+
+// record is a line of text or a row of a sheet.
+type record struct {
+	cells []string
+	line  int
+}
+
+// content is what a cell holds, as far as finding the table goes.
+type content uint8
+
+const (
+	holdsNothing content = iota
+	holdsMissing
+	holdsNumber
+	holdsText
+)
+
+func (o *Options) contentOf(raw string) content {
+	if _, ok := cell.Plain([]byte(raw)); ok {
+		return holdsNumber
+	}
+	switch text := cell.Clean(raw); {
+	case text == "":
+		return holdsNothing
+	case o.isMissingNumber(text):
+		return holdsMissing
+	case cell.IsNumber(text):
+		return holdsNumber
+	}
+	return holdsText
+}
+
+// layout is where the table lies among the first records of a file. Those before the header (or
+// without one, before firstData) are titles, and those between it and firstData give units.
+type layout struct {
+	header    int // -1 if there is none
+	firstData int
+	// doubtful is set where the header holds numbers, and so could be data.
+	doubtful bool
+	width    int    // of most records
+	numeric  []bool // for each column, whether it holds mostly numbers
+}
+
+// survey is the evidence for a layout.
+type survey struct {
+	layout
+	records  []record
+	contents [][]content
+}
+
+// findLayout takes the first records that are not blank, at least one.
+func findLayout(records []record, options *Options) layout {
+	s := &survey{records: records}
+	widths := map[int]int{}
+	for _, record := range records {
+		contents := make([]content, len(record.cells))
+		for j, text := range record.cells {
+			contents[j] = options.contentOf(text)
+		}
+		s.contents = append(s.contents, contents)
+		width := len(contents)
+		if width > 1 && !isComment(record.cells[0]) {
+			widths[width] += 2 // a few rows of a table outweigh a few more lines of notes
+		} else {
+			widths[width]++
+		}
+		if widths[width] > widths[s.width] {
+			s.width = width
+		}
+	}
+	s.findNumericColumns()
+	switch known := s.findKnownNames(options.Like); {
+	case options.Header == HeaderAbsent:
+		s.header = -1
+		for s.firstData < len(records)-1 && s.isTitle(s.firstData) {
+			s.firstData++
+		}
+		return s.layout
+	case known >= 0:
+		s.header = known
+	case options.Header == HeaderPresent && s.fits(0) && !s.isTitle(0):
+		s.header = 0
+	case slices.Contains(s.numeric, true):
+		s.findHeaderAboveNumbers(options.Header == HeaderPresent)
+	default:
+		s.findHeaderAboveLabels(options.Header == HeaderPresent)
+	}
+	if s.header >= 0 {
+		const maxUnitRows = 2 // Qualtrics writes two
+		s.firstData = s.header + 1
+		for s.firstData < min(len(records)-1, s.header+1+maxUnitRows) && s.isUnits(s.firstData) {
+			s.firstData++
+		}
+	}
+	return s.layout
+}
+
+func isComment(firstCell string) bool {
+	return firstCell == "#" || strings.HasPrefix(firstCell, "# ") || strings.HasPrefix(firstCell, "##")
+}
+
+// findNumericColumns leaves out the first regular record, which is most likely the header.
+func (s *survey) findNumericColumns() {
+	balance, numbers, first := make([]int, s.width), make([]bool, s.width), true
+	for _, contents := range s.contents {
+		if len(contents) != s.width {
+			continue
+		}
+		if first && len(s.contents) > 1 && slices.Contains(contents, holdsText) {
+			first = false
+			continue
+		}
+		first = false
+		for j, content := range contents {
+			switch content {
+			case holdsNumber:
+				balance[j]++
+				numbers[j] = true
+			case holdsText:
+				balance[j]--
+			default:
+			}
+		}
+	}
+	s.numeric = make([]bool, s.width)
+	for j := range balance {
+		s.numeric[j] = numbers[j] && balance[j] >= 0
+	}
+}
+
+// count gives how many of a record's cells hold the content: in numeric columns, and in all.
+func (s *survey) count(i int, wanted content) (inNumeric, all int) {
+	shift := 0
+	if len(s.contents[i]) == s.width-1 && s.contents[i][0] == holdsText {
+		shift = 1 // a header over R's row names
+	}
+	for j, content := range s.contents[i] {
+		if content == wanted {
+			if all++; j+shift < s.width && s.numeric[j+shift] {
+				inNumeric++
+			}
+		}
+	}
+	return inNumeric, all
+}
+
+func (s *survey) filled(i int) int {
+	_, empty := s.count(i, holdsNothing)
+	return len(s.contents[i]) - empty
+}
+
+// fits reports whether a record has the width of a header.
+func (s *survey) fits(i int) bool {
+	width := len(s.contents[i])
+	if width > s.width && s.records[i].cells[0] == "#" { // numpy.savetxt
+		width--
+	}
+	for width > s.width && s.contents[i][width-1] == holdsNothing {
+		width--
+	}
+	return width == s.width || width == s.width-1 && width > 1
+}
+
+// isTitle reports whether a record is a comment or one piece of text where a row cannot be just that.
+func (s *survey) isTitle(i int) bool {
+	inNumeric, texts := s.count(i, holdsText)
+	return isComment(s.records[i].cells[0]) && !s.fits(i) ||
+		texts == 1 && s.filled(i) == 1 && s.width > 1 && (inNumeric == 1 && s.width > 2 || len(s.contents[i]) == 1)
+}
+
+func (s *survey) findKnownNames(known []Column) int {
+	if len(known) == 0 {
+		return -1
+	}
+	names := make(map[string]bool, len(known))
+	for i := range known {
+		names[cell.Clean(known[i].Name)] = true
+	}
+	return slices.IndexFunc(s.records, func(record record) bool {
+		found := 0
+		for _, text := range record.cells {
+			if names[cell.Clean(text)] {
+				found++
+			}
+		}
+		return found >= len(known)
+	})
+}
+
+// findHeaderAboveNumbers takes the fullest record of text above the first full record of numbers.
+func (s *survey) findHeaderAboveNumbers(required bool) {
+	numericColumns := 0
+	for _, numeric := range s.numeric {
+		if numeric {
+			numericColumns++
+		}
+	}
+	data, best := 0, -1
+	for s.header = -1; data < len(s.records); data++ {
+		numbers, _ := s.count(data, holdsNumber)
+		texts, allTexts := s.count(data, holdsText)
+		missing, _ := s.count(data, holdsMissing)
+		if len(s.contents[data]) == s.width && numbers > texts && 2*(numbers+missing) > numericColumns {
+			break
+		}
+		namesLabelsOnly := s.header < 0 && allTexts > 0 && numbers+missing == 0 && !s.isTitle(data) && 2*s.filled(data) >= s.width
+		if s.fits(data) && (texts > 0 && !s.isTitle(data) || namesLabelsOnly) && (s.header < 0 || numbers == 0) && s.headerScore(data) > best {
+			s.header, best = data, s.headerScore(data)
+		}
+	}
+	if data < len(s.records) && (s.header < 0 || s.filled(s.header) < s.filled(data)-1) && s.isNumberedHeader(data) {
+		s.header, s.doubtful = data, !required
+	}
+	if s.header >= 0 {
+		return
+	}
+	for s.firstData < len(s.records)-1 && s.isTitle(s.firstData) {
+		s.firstData++
+	}
+	// Text of the wrong width is still a header; the rows below are then refused as ragged.
+	texts, all := s.count(s.firstData, holdsText)
+	if _, numbers := s.count(s.firstData, holdsNumber); required || texts > 0 || all > 0 && !s.fits(s.firstData) && numbers == 0 {
+		s.header, s.doubtful = s.firstData, !required && numbers > 0
+	}
+}
+
+// headerScore prefers, in this order, more distinct names, no comment sign, and no gap below.
+func (s *survey) headerScore(i int) int {
+	distinct := map[string]bool{}
+	for j, text := range s.records[i].cells {
+		if s.contents[i][j] != holdsNothing && (j > 0 || len(s.contents[i]) < s.width) {
+			distinct[text] = true
+		}
+	}
+	score := 2 * len(distinct)
+	if s.header >= 0 && i == s.header+1 && s.filled(s.header) >= s.filled(i) && !s.looksLikeGroups(s.header) {
+		return 0 // units under a full header
+	}
+	if isComment(s.records[i].cells[0]) || i+1 < len(s.records) && s.records[i+1].line > s.records[i].line+1 {
+		return score
+	}
+	return score + 1
+}
+
+// looksLikeGroups reports whether a record is a comment or mostly repeats itself, as the upper of two header rows does.
+func (s *survey) looksLikeGroups(i int) bool {
+	cells := s.records[i].cells
+	return isComment(cells[0]) || 3*len(slices.Compact(slices.Clone(cells))) <= 2*len(cells) || s.records[i+1].line > s.records[i].line+1
+}
+
+// isNumberedHeader recognises names such as pandas' 0, 1, 2, or years: evenly rising numbers that
+// are out of place in their columns.
+func (s *survey) isNumberedHeader(i int) bool {
+	var names []float64
+	outOfPlace := 0
+	for j, content := range s.contents[i] {
+		if content != holdsNumber {
+			continue
+		}
+		name, _, _ := cell.Parse(cell.Clean(s.records[i].cells[j]))
+		names = append(names, name.Value)
+		low, high, whole := math.Inf(1), math.Inf(-1), 0
+		for k := i + 1; k < len(s.records); k++ {
+			if j < len(s.contents[k]) && s.contents[k][j] == holdsNumber {
+				number, _, _ := cell.Parse(cell.Clean(s.records[k].cells[j]))
+				if number.Doubtful {
+					number.Value /= 1000
+				}
+				if low, high = min(low, number.Value), max(high, number.Value); number.Mark == 0 {
+					whole++
+				}
+			}
+		}
+		if name.Mark == 0 && whole == 0 || name.Value < 2*low-high || name.Value > 2*high-low {
+			outOfPlace++
+		}
+	}
+	if len(names) < 2 || names[1] <= names[0] || len(names) == 2 && names[1] != names[0]+1 {
+		return false
+	}
+	for k := 2; k < len(names); k++ {
+		if names[k]-names[k-1] != names[1]-names[0] {
+			return false
+		}
+	}
+	const enoughRows, beyondChance = 10, 6
+	return len(s.records)-i > enoughRows && (2*outOfPlace > len(names) || len(names) >= beyondChance && names[1] == names[0]+1 && !s.risesToo(i+1))
+}
+
+// risesToo reports whether a record ends in a number one above its neighbour.
+func (s *survey) risesToo(i int) bool {
+	cells := s.records[i].cells
+	if len(cells) < 2 {
+		return false
+	}
+	before, _, _ := cell.Parse(cells[len(cells)-2])
+	last, _, _ := cell.Parse(cells[len(cells)-1])
+	return last.Value == before.Value+1
+}
+
+// findHeaderAboveLabels takes the first full record, unless most of its cells recur as labels below.
+func (s *survey) findHeaderAboveLabels(required bool) {
+	first := 0
+	for i := range s.records {
+		padded := len(s.contents[i]) == s.width && s.contents[i][0] != holdsNothing && 2*s.filled(i) <= s.width
+		if !padded && !s.isTitle(i) {
+			first = i
+			break
+		}
+	}
+	// A full copy of the record proves nothing: it may head a second file appended to the first.
+	names := s.records[first].cells
+	recurring := 0
+	for j, name := range names {
+		if name != "" && slices.ContainsFunc(s.records[first+1:], func(below record) bool {
+			return j < len(below.cells) && below.cells[j] == name && !slices.Equal(below.cells, names)
+		}) {
+			recurring++
+		}
+	}
+	if s.header = first; !required && 2*recurring > s.width {
+		s.header, s.firstData = -1, first
+	}
+}
+
+// isUnits reports whether a record under the header has no number, and text or rules where numbers belong.
+func (s *survey) isUnits(i int) bool {
+	if _, numbers := s.count(i, holdsNumber); numbers > 0 || !s.fits(i) {
+		return false
+	}
+	if texts, _ := s.count(i, holdsText); texts > 0 {
+		return true
+	}
+	return !slices.ContainsFunc(s.records[i].cells, func(text string) bool { return strings.Trim(text, "-=: ") != "" })
+}

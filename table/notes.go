@@ -1,0 +1,163 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/etio/etio/table/internal/cell"
+)
+
+// isSummary reports whether a record begins with a word such as Total.
+func isSummary(cells [][]byte) bool {
+	first := slices.IndexFunc(cells, func(text []byte) bool { return len(text) > 0 })
+	var lower [16]byte
+	if first < 0 || len(cells[first]) > len(lower) {
+		return false
+	}
+	text := bytes.TrimSuffix(cells[first], []byte(":"))
+	for i, b := range text {
+		lower[i] = b | 0x20
+	}
+	switch string(lower[:len(text)]) {
+	case "total", "totals", "grand total", "sum", "mean", "average", "median", "summe", "gesamt", "totale", "totaal":
+		return true
+	}
+	return false
+}
+
+// mayBeNote reports whether a record has text, no number, and fewer cells filled than a full row.
+func (c *collector) mayBeNote(cells [][]byte) bool {
+	filled := 0
+	for _, text := range cells {
+		if _, ok := cell.Plain(text); ok && (c.separator != ' ' || len(cells) == len(c.columns)) {
+			return false
+		}
+		if len(text) > 0 {
+			filled++
+		}
+	}
+	if len(cells) == len(c.columns) && filled == len(cells) {
+		return false
+	}
+	texts, numbers := 0, 0
+	for _, text := range cells {
+		switch c.options.contentOf(string(text)) {
+		case holdsText:
+			texts++
+		case holdsNumber:
+			numbers++
+		default:
+		}
+	}
+	// Spaces cut a sentence into cells, among which there may be a year.
+	return texts > 0 && numbers == 0 || c.separator == ' ' && texts > 2*numbers && c.numeric[0] && c.options.contentOf(string(cells[0])) == holdsText
+}
+
+// footerStart returns the index of the first held record that is not a row.
+func (c *collector) footerStart() int {
+	previous := c.lastLine
+	for i, record := range c.held {
+		if c.isFooter(record, record.line > previous+1) {
+			for i > 0 && slices.Contains(c.numeric, true) && !c.hasKnownLabels(c.held[i-1]) {
+				i--
+			}
+			return i
+		}
+		previous = record.line
+	}
+	return len(c.held)
+}
+
+func (c *collector) isFooter(record record, afterGap bool) bool {
+	switch {
+	case c.rows == 0 || c.hasKnownLabels(record):
+		return false
+	case isSummary(record.bytes()):
+		return c.addsUp(record)
+	case len(record.cells) != len(c.columns):
+		return len(record.cells) == 1 || afterGap || strings.Contains(record.cells[0], " ") || c.numeric[0]
+	}
+	for j, text := range record.cells {
+		if c.options.contentOf(text) == holdsText && (j < len(c.numeric) && c.numeric[j] || j == 0 && strings.Contains(text, ": ")) {
+			return true
+		}
+	}
+	return afterGap
+}
+
+// addsUp tells a summary from a row whose label happens to be "average". A total needs no proof.
+func (c *collector) addsUp(record record) bool {
+	first := slices.IndexFunc(record.cells, func(text string) bool { return text != "" })
+	if word := strings.ToLower(record.cells[first]); word != "average" && word != "mean" && word != "median" || first >= len(c.columns) {
+		return true
+	}
+	labels := len(c.columns[first].texts)
+	return labels == 0 || 2*labels > min(c.rows, maxTexts) || record.line > c.lastLine+1
+}
+
+// hasKnownLabels reports whether every text of a full-width record has been seen in its column.
+func (c *collector) hasKnownLabels(record record) bool {
+	if len(record.cells) != len(c.columns) {
+		return false
+	}
+	for j, text := range record.cells {
+		if _, seen := c.columns[j].index[text]; !seen && !c.columns[j].ignored && c.options.contentOf(text) == holdsText {
+			return false
+		}
+	}
+	return !c.columns[0].ignored || c.options.contentOf(record.cells[0]) != holdsText
+}
+
+// skippedLines gathers the records that are not rows, by reason, so that none goes unmentioned.
+type skippedLines []skippedGroup
+
+type skippedGroup struct {
+	reason string
+	count  int
+	lines  []string // the first few
+	first  string
+}
+
+func (s *skippedLines) add(reason string, records ...record) {
+	for _, record := range records {
+		at := slices.IndexFunc(*s, func(group skippedGroup) bool { return group.reason == reason })
+		if at < 0 {
+			at = len(*s)
+			*s = append(*s, skippedGroup{reason: reason, first: strings.Join(strings.Fields(strings.Join(record.cells, " ")), " ")})
+		}
+		const shown = 5
+		group := &(*s)[at]
+		if group.count++; group.count <= shown {
+			group.lines = append(group.lines, strconv.Itoa(record.line))
+		}
+	}
+}
+
+func (s skippedLines) report(r *reading) {
+	for _, group := range s {
+		lines := r.places.noun + " " + group.lines[0]
+		if group.count > 1 {
+			lines = r.places.noun + "s " + strings.Join(group.lines, ", ")
+		}
+		if more := group.count - len(group.lines); more > 0 {
+			lines += fmt.Sprintf(" and %d more", more)
+		}
+		message := fmt.Sprintf("skipped %s %s", lines, group.reason)
+		if group.first != "" {
+			message += ": " + excerpt(cell.Clean(group.first))
+		}
+		r.warn("skipped-lines", nil, "%s", message)
+	}
+}
+
+// excerpt quotes the beginning of a text.
+func excerpt(text string) string {
+	const shown = 40
+	if runes := []rune(text); len(runes) > shown {
+		text = string(runes[:shown]) + "…"
+	}
+	return strconv.Quote(text)
+}

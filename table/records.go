@@ -1,0 +1,338 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/etio/etio/table/internal/cell"
+)
+
+// source yields the records of a text file or a sheet, each valid until the next, and then io.EOF.
+type source interface {
+	Next() (cells [][]byte, line int, err error)
+}
+
+// places maps the table's rows to the file's lines.
+type places struct {
+	noun string // what the file calls a line
+	// From rows[k] on, lines count up from lines[k].
+	rows, lines []int
+}
+
+func (p *places) add(row, line int) {
+	if last := len(p.rows) - 1; last < 0 || line-p.lines[last] != row-p.rows[last] {
+		p.rows, p.lines = append(p.rows, row), append(p.lines, line)
+	}
+}
+
+func (p *places) of(row int) string {
+	k := sort.SearchInts(p.rows, row+1) - 1
+	return fmt.Sprintf("%s %d", p.noun, p.lines[k]+row-p.rows[k])
+}
+
+// collector sorts the records below the header into rows and the rest.
+type collector struct {
+	*reading
+	layout
+	headerCells []string
+	capacity    int
+	used        int // columns that store their cells
+	// held are the latest records, which are notes if the file ends with them and rows otherwise.
+	held     []record
+	lastLine int // of the latest row
+	// Bare separators are worth a warning only between rows.
+	bareLines []int
+	skipped   skippedLines
+}
+
+// readRecords finds the table among a source's records and stores its cells.
+func (r *reading) readRecords(ctx context.Context, in source, expectedRows int) error {
+	if r.options.SkipFooter > 0 {
+		in = &footless{in: in, count: r.options.SkipFooter}
+	}
+	sample, err := sampleRecords(in)
+	if err != nil {
+		return err
+	}
+	filled := slices.DeleteFunc(slices.Clone(sample), func(record record) bool { return isBlank(record.bytes()) })
+	if len(filled) == 0 {
+		return errors.New("the file is empty")
+	}
+	c := &collector{reading: r, layout: findLayout(filled, &r.options)}
+	if err := c.start(filled); err != nil {
+		return err
+	}
+	c.reserve(min(expectedRows+expectedRows/32+len(filled), maxCells/max(c.used, 1)))
+	for _, record := range sample {
+		if c.firstData < len(filled) && record.line >= filled[c.firstData].line {
+			if err := c.take(record.bytes(), record.line); err != nil {
+				return err
+			}
+		}
+	}
+	for count := 0; ; count++ {
+		cells, line, err := in.Next()
+		if errors.Is(err, io.EOF) {
+			return c.finish()
+		}
+		if err == nil && count%1024 == 0 {
+			err = ctx.Err()
+		}
+		if err == nil {
+			err = c.take(cells, line)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func sampleRecords(in source) ([]record, error) {
+	const enoughRecords, enoughCells, fewestRecords = 200, 20_000, 25
+	var sample []record
+	for filled, cellCount, blanks := 0, 0, 0; filled < enoughRecords && (cellCount < enoughCells || filled < fewestRecords); {
+		cells, line, err := in.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !isBlank(cells) {
+			filled, cellCount = filled+1, cellCount+len(cells)
+		} else if blanks++; blanks > enoughRecords {
+			continue
+		}
+		sample = append(sample, newRecord(cells, line))
+	}
+	return sample, nil
+}
+
+func newRecord(cells [][]byte, line int) record {
+	texts := make([]string, len(cells))
+	for j, text := range cells {
+		texts[j] = string(text)
+	}
+	return record{cells: texts, line: line}
+}
+
+func (r record) bytes() [][]byte {
+	cells := make([][]byte, len(r.cells))
+	for j, text := range r.cells {
+		cells[j] = []byte(text)
+	}
+	return cells
+}
+
+func isBlank(cells [][]byte) bool {
+	for _, text := range cells {
+		if len(text) > 0 && (text[0] > ' ' && text[0] < 0x7f || cell.Clean(string(text)) != "") {
+			return false
+		}
+	}
+	return true
+}
+
+// start names the columns and reports what lies above the rows.
+func (c *collector) start(sample []record) error {
+	titles, names, rowNames := sample[:c.firstData], make([]string, c.width), false
+	if c.header >= 0 {
+		titles, c.headerCells = sample[:c.header], sample[c.header].cells
+		names, rowNames = c.alignHeader(sample[c.firstData:])
+		c.skipped.add("below the header as units", sample[c.header+1:c.firstData]...)
+	}
+	c.skipped.add("above the table", titles...)
+	switch {
+	case c.header < 0 && c.options.Header == HeaderAuto:
+		c.warn("no-header", nil, "%s %d looks like data, so the columns are called V1, V2 and so on; --header yes takes it for their names", c.places.noun, sample[c.firstData].line)
+	case c.doubtful:
+		c.warn("numeric-header", nil, "%s %d holds numbers but was taken for the columns' names; --header no reads it as data", c.places.noun, sample[c.header].line)
+	}
+	if err := c.nameColumns(names, c.header >= 0); err != nil {
+		return err
+	}
+	c.columns[0].headless = rowNames
+	for _, column := range c.columns {
+		if !column.ignored {
+			c.used++
+		}
+	}
+	return nil
+}
+
+// alignHeader returns a name for each cell of a row, and whether it added one for R's row names.
+func (c *collector) alignHeader(rows []record) (names []string, rowNames bool) {
+	names = slices.Clone(c.headerCells)
+	if names[0] == "#" && len(names) == c.width+1 {
+		names = names[1:]
+	} else if c.separator == ' ' || c.separator == ',' && len(names) > 1 && !strings.HasPrefix(names[0], "# of ") && !slices.Contains(c.numeric, false) && !strings.Contains(names[0][min(2, len(names[0])):], " ") {
+		names[0] = strings.TrimPrefix(names[0], "# ")
+	}
+	for len(names) > c.width && names[len(names)-1] == "" {
+		names = names[:len(names)-1]
+	}
+	regular, trailing := 0, true
+	for _, row := range rows {
+		if len(row.cells) == c.width {
+			regular++
+			trailing = trailing && isBlank(row.bytes()[min(len(names), c.width):])
+		}
+	}
+	switch {
+	case len(names) < c.width && trailing && regular > 0:
+		return append(names, make([]string, c.width-len(names))...), false
+	case len(names) == c.width-1 && len(names) > 1 && len(rows) > 0 && len(rows[0].cells) == c.width:
+		return append([]string{""}, names...), true
+	}
+	return names, false
+}
+
+// reserve makes room for that many rows.
+func (c *collector) reserve(rows int) {
+	// Left alone, the collector would let the old copies pile up to twice the table's size.
+	const collectAfter = 2 << 20 // cells
+	abandoned := 0
+	for _, column := range c.columns {
+		if column.ignored {
+			continue
+		}
+		abandoned += len(column.cells)
+		column.cells = append(make([]float64, 0, rows), column.cells...)
+		if abandoned > max(collectAfter, c.rows*c.used/5) {
+			runtime.GC()
+			abandoned = 0
+		}
+	}
+	c.capacity = rows
+}
+
+func (c *collector) take(cells [][]byte, line int) error {
+	if len(cells) != len(c.columns) || len(cells[0]) == 0 || cells[0][0]-'0' >= 10 && cells[0][0] != '-' || c.isHeader(cells) {
+		const longestFooter = 100
+		switch {
+		case isBlank(cells):
+			if len(cells) > 1 && c.separator != 0 && len(c.bareLines) < longestFooter {
+				c.bareLines = append(c.bareLines, line)
+			}
+			return nil
+		case c.isHeader(cells):
+			c.skipped.add("for repeating the header", newRecord(cells, line))
+			return nil
+		case isComment(string(cells[0])) && (len(cells) != len(c.columns) || c.numeric[0]):
+			c.skipped.add("as a comment", newRecord(cells, line))
+			return nil
+		case isSummary(cells) || c.mayBeNote(cells):
+			if c.held = append(c.held, newRecord(cells, line)); len(c.held) > longestFooter {
+				return c.release(1)
+			}
+			return nil
+		}
+	}
+	if err := c.release(len(c.held)); err != nil {
+		return err
+	}
+	return c.addRow(cells, line)
+}
+
+func (c *collector) isHeader(cells [][]byte) bool {
+	return len(cells) > 1 && slices.EqualFunc(cells, c.headerCells, func(text []byte, name string) bool { return string(text) == name }) &&
+		!c.doubtful && !slices.ContainsFunc(c.headerCells, cell.IsNumber)
+}
+
+// release turns the first held records into rows.
+func (c *collector) release(count int) error {
+	for _, record := range c.held[:count] {
+		if err := c.addRow(record.bytes(), record.line); err != nil {
+			return err
+		}
+	}
+	c.held = c.held[count:]
+	return nil
+}
+
+func (c *collector) addRow(cells [][]byte, line int) error {
+	if len(cells) != len(c.columns) {
+		// A row may lack the stray separator that ends the others.
+		last := len(c.columns) - 1
+		if len(cells) != last || !c.columns[last].unnamed || c.header < 0 || len(cells[last-1]) == 0 || c.columns[last].observed() {
+			return c.ragged(len(cells), line)
+		}
+		cells = append(cells, nil)
+	}
+	if c.rows == c.capacity {
+		limit := maxCells / max(c.used, 1)
+		if c.rows >= limit {
+			return errTooManyCells
+		}
+		c.reserve(min(c.rows+c.rows/3+16, limit))
+	}
+	for len(c.bareLines) > 0 && c.bareLines[0] < line {
+		c.skipped.add("for having only empty cells", record{line: c.bareLines[0]})
+		c.bareLines = c.bareLines[1:]
+	}
+	for j, column := range c.columns {
+		if !column.ignored {
+			column.add(cells[j], &c.options)
+		}
+	}
+	c.places.add(c.rows, line)
+	c.rows, c.lastLine = c.rows+1, line
+	return nil
+}
+
+func (c *collector) ragged(cells, line int) error {
+	advice := "mend the line, or see --skip, --skip-footer and --separator"
+	if cells > len(c.columns) {
+		advice = "put quotes around a cell that holds the separator, or see --skip and --separator"
+	}
+	return fmt.Errorf("%s %d has %s where the table has %s (separated by %s); %s",
+		c.places.noun, line, plural(cells, "cell"), plural(len(c.columns), "column"), separatorName(c.separator), advice)
+}
+
+func separatorName(separator byte) string {
+	switch separator {
+	case ' ':
+		return "spaces"
+	case '\t':
+		return "tabs"
+	}
+	return strconv.Quote(string(rune(separator)))
+}
+
+func (c *collector) finish() error {
+	if err := c.release(c.footerStart()); err != nil {
+		return err
+	}
+	c.skipped.add("below the table", c.held...)
+	c.skipped.report(c.reading)
+	return nil
+}
+
+// footless withholds a source's last records that are not blank.
+type footless struct {
+	in    source
+	count int
+	queue []record
+}
+
+func (f *footless) Next() ([][]byte, int, error) {
+	for len(f.queue) <= f.count {
+		cells, line, err := f.in.Next()
+		if err != nil {
+			return nil, line, err
+		}
+		if !isBlank(cells) {
+			f.queue = append(f.queue, newRecord(cells, line))
+		}
+	}
+	first := f.queue[0]
+	f.queue = f.queue[1:]
+	return first.bytes(), first.line, nil
+}
