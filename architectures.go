@@ -6,13 +6,16 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/etio/etio/internal/model/pairnet"
 	"github.com/etio/etio/internal/suggest"
 	"github.com/etio/etio/internal/train"
 )
 
 // architectures gives the networks that a recipe can name.
 func architectures() map[string]train.Trainer {
-	return map[string]train.Trainer{}
+	return map[string]train.Trainer{
+		"pairnet": train.TrainerOf(pairnet.NewTask),
+	}
 }
 
 func trainArchitecture(ctx context.Context, recipe *train.Recipe, options train.Options) (train.Status, error) {

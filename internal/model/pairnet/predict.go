@@ -1,0 +1,105 @@
+package pairnet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/etio/etio/internal/evidence"
+	"github.com/etio/etio/internal/nn"
+	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/table"
+)
+
+// Load builds the network of a weight file.
+func Load(weights *nn.Weights) (*Network, error) {
+	if version := weights.Metadata[evidenceKey]; version != strconv.Itoa(evidence.Version) {
+		return nil, fmt.Errorf("the weights were trained on evidence version %q, and this etio computes version %d", version, evidence.Version)
+	}
+	recipe, err := train.RecipeOf(weights.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	task, err := NewTask(recipe)
+	if err != nil {
+		return nil, err
+	}
+	return task.network, weights.Load(task.network.params)
+}
+
+// Prediction holds matrices over the table's columns, indexed [cause][effect].
+type Prediction struct {
+	Probability, Confounded [][]float64
+	// Trend is the correlation, in normal scores, of the cause with what the effect's other parents
+	// leave unexplained. It is 0 where either is categorical.
+	Trend [][]float64
+}
+
+// Predict averages the network's answers over searches from that many starts, the first of which is
+// options.Start.
+func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
+	columns := len(t.Columns)
+	mean := &Prediction{square(columns), square(columns), square(columns)}
+	var tape nn.Tape
+	for range starts {
+		e, err := evidence.Compute(ctx, t, options)
+		if err != nil {
+			return nil, err
+		}
+		options.Start++
+		if len(e.From) == 0 {
+			break // the knowledge forbids every edge
+		}
+		in := newInput(e)
+		tape.Reset(n.params.Data, nil)
+		logits := n.forward(&tape, in)
+		for _, logit := range logits.Data {
+			if !(math.Abs(float64(logit)) <= math.MaxFloat32) {
+				return nil, errors.New("the network's answer is not a number: its weights are unusable")
+			}
+		}
+		mean.add(in, logits, 1/float64(starts))
+	}
+	return mean, nil
+}
+
+func (mean *Prediction) add(in *input, logits *nn.Tensor, share float64) {
+	// A pair that screening left out is less likely than any that its columns kept.
+	const mostForScreened = 1e-3
+	columns := len(mean.Probability)
+	described, weakest := make([]bool, columns*columns), make([]float64, columns)
+	for i := range weakest {
+		weakest[i] = mostForScreened
+	}
+	for p := range in.From {
+		if !in.isOwn(p) {
+			continue
+		}
+		states, confounded := in.states(logits, p), in.confounded(logits, p)
+		for direction, q := range [2]int{p, in.Reverse[p]} {
+			from, to := in.Columns[in.From[q]], in.Columns[in.To[q]]
+			mean.Probability[from][to] += share * states[forward+direction]
+			mean.Confounded[from][to] += share * confounded
+			mean.Trend[from][to] += share * in.Trend[q]
+			described[from*columns+to] = true
+			weakest[from] = min(weakest[from], states[forward]+states[backward])
+		}
+	}
+	for from, row := range mean.Probability {
+		for to := range row {
+			if from != to && !described[from*columns+to] {
+				row[to] += share * min(weakest[from], weakest[to]) / 2
+			}
+		}
+	}
+}
+
+func square(size int) [][]float64 {
+	cells, rows := make([]float64, size*size), make([][]float64, size)
+	for i := range rows {
+		rows[i] = cells[i*size : (i+1)*size : (i+1)*size]
+	}
+	return rows
+}
