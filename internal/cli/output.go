@@ -94,3 +94,11 @@ func printWarnings(cmd *cobra.Command, warnings []table.Warning) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", warning.Message)
 	}
 }
+
+// inFile says which table an error is about.
+func inFile(path string, err error) error {
+	if path == "-" {
+		path = "standard input"
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

@@ -19,7 +19,11 @@ const (
 )
 
 func commands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		discoverCommand(),
+		trainCommand(),
+		evalCommand(),
+	}
 }
 
 // Run carries out one call of the program and returns its exit code.

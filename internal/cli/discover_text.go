@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/etio/etio/graph"
+	"github.com/etio/etio/table"
+)
+
+// mostListed is how many names a line of the text answer spells out.
+const mostListed = 30
+
+func (d discovered) writeText(w io.Writer) error {
+	var text strings.Builder
+	g := d.Graph
+	fmt.Fprintf(&text, "%d columns, %d rows", len(g.Variables), d.table.Rows())
+	if d.RowsUsed < d.table.Rows() {
+		fmt.Fprintf(&text, " (all read and checked; %d used to find the graph)", d.RowsUsed)
+	}
+	fmt.Fprintf(&text, ", method %s\n", d.Method)
+	writeKinds(&text, d.table)
+
+	if len(g.Edges) == 0 {
+		text.WriteString("\nNo edge is likely enough to report.\n")
+	} else {
+		d.writeEdges(&text)
+	}
+	writeHiddenCauses(&text, g)
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func writeKinds(text *strings.Builder, t *table.Table) {
+	for kind := table.Continuous; kind <= table.Categorical; kind++ {
+		var names []string
+		for _, c := range t.Columns {
+			if c.Kind == kind {
+				names = append(names, c.Name)
+			}
+		}
+		if names != nil {
+			fmt.Fprintf(text, "  %s: %s\n", kind, listNames(names))
+		}
+	}
+}
+
+func (d discovered) writeEdges(text *strings.Builder) {
+	g := d.Graph
+	order := make([]int, len(g.Edges))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(g.Edges[b].Probability, g.Edges[a].Probability) })
+
+	text.WriteString("\n")
+	grid := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(grid, "edge\tlinked\tthis way\treverse\tnote")
+	linked, undecided := make([]bool, len(g.Variables)), false
+	for _, i := range order {
+		edge := g.Edges[i]
+		arrow, note := "->", [...]string{"lowers it", "no steady trend", "raises it"}[d.Signs[i]+1]
+		if d.Method != "pairnet" || d.table.Columns[edge.From].Levels != nil || d.table.Columns[edge.To].Levels != nil {
+			note = "" // only pairnet gives signs, and labels have no "more" that a reader could guess
+		}
+		if !edge.Decided {
+			arrow, note, undecided = "--", "undecided", true
+		}
+		fmt.Fprintf(grid, "%s %s %s\t%s\t%s\t%s\t%s\n", printable(g.Variables[edge.From]), arrow, printable(g.Variables[edge.To]),
+			formatProbability(edge.Adjacent()), formatProbability(edge.Probability), formatProbability(edge.Reverse), note)
+		linked[edge.From], linked[edge.To] = true, true
+	}
+	grid.Flush()
+
+	text.WriteString("\nThe numbers are probabilities: of a direct link, and of each of its directions.\n")
+	if undecided {
+		text.WriteString("-- marks a link whose direction the data does not settle. If you know it, say so with --forbid or --require.\n")
+	}
+	var alone []string
+	for v, name := range g.Variables {
+		if !linked[v] {
+			alone = append(alone, name)
+		}
+	}
+	if alone != nil {
+		fmt.Fprintf(text, "No edge found for: %s\n", listNames(alone))
+	}
+}
+
+func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
+	heading := "\nThese may share a cause that is not in the table:\n"
+	for a, row := range g.Confounded {
+		for b, p := range row {
+			if a < b && p > 0.5 {
+				fmt.Fprintf(text, "%s  %s <-> %s  %s\n", heading, printable(g.Variables[a]), printable(g.Variables[b]), formatProbability(p))
+				heading = ""
+			}
+		}
+	}
+}
+
+// formatProbability does not round a doubt away.
+func formatProbability(p float64) string {
+	switch {
+	case p >= 0.995 && p < 1:
+		return ">0.99"
+	case p > 0 && p < 0.005:
+		return "<0.01"
+	default:
+		return fmt.Sprintf("%.2f", p)
+	}
+}
+
+func listNames(names []string) string {
+	shown := make([]string, min(len(names), mostListed))
+	for i := range shown {
+		shown[i] = printable(names[i])
+	}
+	if len(names) > len(shown) {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-len(shown))
+	}
+	return strings.Join(shown, ", ")
+}
+
+// printable quotes a name that holds a line break or would steer the terminal.
+func printable(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
+	}
+	return name
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/etio/etio/internal/eval"
+	"github.com/etio/etio/internal/shard"
+)
+
+type evalFlags struct {
+	options eval.Options
+	method  methodFlags
+	output  outputFlags
+	shard   shardFlag
+	results string
+	each    bool
+}
+
+func evalCommand() *cobra.Command {
+	var flags evalFlags
+	cmd := &cobra.Command{
+		Use:   "eval FOLDER…",
+		Short: "Score a method on cases with known answers",
+		Long: `Score a method on cases with known answers. A case is a folder with data.csv and truth.csv, and the
+cases that share a parent folder are one set. The method sees the columns shuffled and renamed.`,
+		Example: `  etio simulate gp-gauss -o cases --tables 20 && etio eval cases
+  etio eval cases --method lingam --format json
+  etio eval cases --results scores --shard 1/4`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: flags.run,
+	}
+	flags.output.register(cmd, "text", "json")
+	flags.method.register(cmd)
+	flags.shard.register(cmd)
+	cmd.Flags().StringVar(&flags.results, "results", "", "keep each case's score in this `folder`, for reruns and shards")
+	cmd.Flags().BoolVar(&flags.each, "each", false, "report every case as a set of its own")
+	cmd.Flags().Float64Var(&flags.options.RemoveCells, "remove-cells", 0, "blank this `share` of the cells at random")
+	cmd.Flags().BoolVar(&flags.options.IgnoreExperiments, "ignore-experiments", false, "hide the columns intervened and condition from the method")
+	return cmd
+}
+
+func (f *evalFlags) run(cmd *cobra.Command, folders []string) error {
+	format, err := f.output.chosenFormat()
+	if err := errors.Join(err, f.method.check()); err != nil {
+		return err
+	}
+	if !(f.options.RemoveCells >= 0 && f.options.RemoveCells < 1) {
+		return wrongCall(errors.New("--remove-cells is a share from 0 to below 1"))
+	}
+	f.options.Discover = f.method.options
+
+	var cases []eval.Case
+	for _, folder := range folders {
+		found, err := eval.Find(folder)
+		if err != nil {
+			return err
+		}
+		cases = append(cases, found...)
+	}
+	key := fmt.Sprint(f.method.key(), f.options.RemoveCells, f.options.IgnoreExperiments)
+	jobs := make([]shard.Job[eval.Score], len(cases))
+	for i, c := range cases {
+		jobs[i] = shard.Job[eval.Score]{Name: c.Folder, Run: func(ctx context.Context) (eval.Score, error) { return eval.Run(ctx, c.Folder, f.options) }}
+		if f.results != "" {
+			jobs[i].Key = key + shard.DigestFiles(filepath.Join(c.Folder, "data.csv"), filepath.Join(c.Folder, "truth.csv"))
+		}
+	}
+	outcomes, err := runBatch(cmd, &f.shard, f.results, "--results FOLDER", jobs)
+	if err != nil {
+		return err
+	}
+	if answer := f.summarise(cases, outcomes); shard.Pending(outcomes) == 0 && len(answer.Sets) > 0 {
+		if err := f.output.write(cmd, func(w io.Writer) error { return answer.write(w, format) }); err != nil {
+			return err
+		}
+	}
+	return reportBatch(cmd, "cases", outcomes)
+}
+
+type evalAnswer struct {
+	envelope
+	Sets []eval.Summary `json:"sets"`
+	All  eval.Summary   `json:"all"`
+}
+
+func (f *evalFlags) summarise(cases []eval.Case, outcomes []shard.Outcome[eval.Score]) evalAnswer {
+	var names []string
+	var all []eval.Weighted
+	sets := map[string][]eval.Weighted{}
+	for i, c := range cases {
+		if outcomes[i].Pending || outcomes[i].Err != nil {
+			continue
+		}
+		name, score := c.Set, eval.Weighted{Score: outcomes[i].Result, Weight: c.Weight}
+		if f.each {
+			name = c.Folder
+		}
+		if sets[name] == nil {
+			names = append(names, name)
+		}
+		sets[name], all = append(sets[name], score), append(all, score)
+	}
+	answer := evalAnswer{envelope: newEnvelope(nil), All: eval.Summarise("all cases", all)}
+	for _, name := range names {
+		answer.Sets = append(answer.Sets, eval.Summarise(name, sets[name]))
+	}
+	return answer
+}
+
+func (a evalAnswer) write(w io.Writer, format string) error {
+	if format == "json" {
+		return writeJSON(w, a)
+	}
+	rows := a.Sets
+	if len(rows) > 1 {
+		rows = append(rows, a.All)
+	}
+	grid := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(grid, "set\tcases\tdirected F1\thalved F1\tskeleton F1\tSHD\tAUROC\tcalibration error\tseconds")
+	for _, s := range rows {
+		auroc := "-"
+		if s.AUROC != nil {
+			auroc = fmt.Sprintf("%.3f", *s.AUROC)
+		}
+		fmt.Fprintf(grid, "%s\t%d\t%.3f\t%.3f\t%.3f\t%.2f\t%s\t%.3f\t%.3f\n",
+			s.Name, s.Cases, s.DirectedF1, s.HalvedF1, s.SkeletonF1, s.SHD, auroc, s.CalibrationError, s.Seconds)
+	}
+	if a.All.Pairs != nil {
+		fmt.Fprintln(grid, "\nset\tpairs\taccuracy\tweighted accuracy\tconfidence\tdecided")
+	}
+	for _, s := range a.Sets {
+		if p := s.Pairs; p != nil {
+			fmt.Fprintf(grid, "%s\t%d\t%.3f\t%.3f\t%.3f\t%.3f\n", s.Name, p.Count, p.Accuracy, p.WeightedAccuracy, p.Confidence, p.Decided)
+		}
+	}
+	return grid.Flush()
+}

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/etio/etio"
+	"github.com/etio/etio/internal/shard"
+	"github.com/etio/etio/internal/suggest"
+)
+
+// methodFlags say how a graph is discovered.
+type methodFlags struct{ options etio.DiscoverOptions }
+
+func (f *methodFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Func("method", "`name`: pairnet (default), csiva, lingam, cam, nogam or grandag",
+		oneOf(&f.options.Method, "method", "pairnet", "csiva", "lingam", "cam", "nogam", "grandag"))
+	flags.Func("effort", "`level`: normal (default), or high to average over many more searches",
+		oneOf(&f.options.Effort, "effort", "normal", "high"))
+	flags.StringVar(&f.options.Weights, "weights", "", "use the network in this `file`")
+	flags.Float64Var(&f.options.Threshold, "threshold", 0.5, "report a pair whose two directions together pass this probability")
+	flags.Uint64Var(&f.options.Seed, "seed", 0, "the seed of anything random")
+}
+
+func oneOf(into *string, what string, choices ...string) func(string) error {
+	return func(value string) error {
+		for _, choice := range choices {
+			if value == choice {
+				*into = value
+				return nil
+			}
+		}
+		return suggest.Unknown(what, value, choices)
+	}
+}
+
+func (f *methodFlags) check() error {
+	if !(f.options.Threshold > 0 && f.options.Threshold < 1) {
+		return wrongCall(errors.New("--threshold must lie between 0 and 1"))
+	}
+	return nil
+}
+
+// key stands for all about the method that a stored result depends on.
+func (f *methodFlags) key() string {
+	return fmt.Sprintf("%s %+v %s", version(), f.options, shard.DigestFiles(f.options.Weights))
+}
