@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/etio/etio/internal/model/condfip"
 	"github.com/etio/etio/internal/model/pairnet"
 	"github.com/etio/etio/internal/suggest"
 	"github.com/etio/etio/internal/train"
@@ -15,6 +16,7 @@ import (
 func architectures() map[string]train.Trainer {
 	return map[string]train.Trainer{
 		"pairnet": train.TrainerOf(pairnet.NewTask),
+		"condfip": train.TrainerOf(condfip.NewTask),
 	}
 }
 
