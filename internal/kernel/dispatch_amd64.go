@@ -548,6 +548,23 @@ func maximumAVX512(x []float32) float32
 //go:noescape
 func maximumAVX2(x []float32) float32
 
+func flushTiny(dst []float32, x []float32) {
+	switch active {
+	case avx512:
+		flushTinyAVX512(dst, x)
+	case avx2:
+		flushTinyAVX2(dst, x)
+	default:
+		flushTinyGo(dst, x)
+	}
+}
+
+//go:noescape
+func flushTinyAVX512(dst []float32, x []float32)
+
+//go:noescape
+func flushTinyAVX2(dst []float32, x []float32)
+
 func adamW(weights []float32, mean []float32, square []float32, grads []float32, step *AdamStep) {
 	switch active {
 	case avx512:

@@ -76,6 +76,8 @@ func sum(x []float32) float32 { return sumGo(x) }
 
 func maximum(x []float32) float32 { return maximumGo(x) }
 
+func flushTiny(dst []float32, x []float32) { flushTinyGo(dst, x) }
+
 func adamW(weights []float32, mean []float32, square []float32, grads []float32, step *AdamStep) {
 	adamWGo(weights, mean, square, grads, step)
 }

@@ -132,6 +132,15 @@ func siluGradGo(dx, dy, x []float32) {
 	}
 }
 
+func flushTinyGo(dst, x []float32) {
+	for i, value := range x {
+		if -1e-15 < value && value < 1e-15 {
+			value = 0
+		}
+		dst[i] = value
+	}
+}
+
 func adamWGo(weights, mean, square, grads []float32, step *AdamStep) {
 	for i := range weights {
 		g := step.GradScale * grads[i]

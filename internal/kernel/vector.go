@@ -97,6 +97,9 @@ func Softmax(dst, x []float32) float32 {
 	return peak + float32(math.Log(float64(total)))
 }
 
+// FlushTiny zeroes what is under 1e-15 in size, before its square can become a denormal.
+func FlushTiny(x []float32) { flushTiny(x, x) }
+
 // AdamStep holds the scalars of one AdamW update.
 type AdamStep struct {
 	GradScale    float32 // multiplies the gradient first

@@ -2824,6 +2824,94 @@ skip132:
 	VZEROUPPER
 	RET
 
+// func flushTinyAVX2(dst []float32, x []float32)
+// Requires: AVX
+TEXT ·flushTinyAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORL BX, BX
+	CMPQ DX, $0x08
+	JLT  done134
+
+loop133:
+	VMOVUPS      (CX)(BX*1), Y0
+	VBROADCASTSS constants<>+80(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*1)
+	ADDQ         $0x20, BX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          loop133
+
+done134:
+	TESTQ        DX, DX
+	JZ           skip135
+	MOVQ         DX, SI
+	LEAQ         laneMasks<>+32(SB), DX
+	NEGQ         SI
+	VMOVUPS      (DX)(SI*4), Y0
+	VMASKMOVPS   (CX)(BX*1), Y0, Y1
+	VBROADCASTSS constants<>+80(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSS constants<>+144(SB), Y3
+	VXORPS       Y4, Y4, Y4
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(BX*1)
+
+skip135:
+	VZEROUPPER
+	RET
+
+// func flushTinyAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·flushTinyAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORL BX, BX
+	CMPQ DX, $0x10
+	JLT  done137
+
+loop136:
+	VMOVUPS      (CX)(BX*1), Z0
+	VBROADCASTSS constants<>+80(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+144(SB), Z4
+	VXORPS       Z5, Z5, Z5
+	VCMPPS       $0x11, Z4, Z1, K1
+	VBLENDMPS    Z5, Z0, K1, Z2
+	VMOVUPS      Z2, (AX)(BX*1)
+	ADDQ         $0x40, BX
+	SUBQ         $0x10, DX
+	CMPQ         DX, $0x10
+	JGE          loop136
+
+done137:
+	TESTQ        DX, DX
+	JZ           skip138
+	XORL         SI, SI
+	BTSQ         DX, SI
+	DECQ         SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (CX)(BX*1), K1, Z0
+	VBROADCASTSS constants<>+80(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+144(SB), Z2
+	VXORPS       Z4, Z4, Z4
+	VCMPPS       $0x11, Z2, Z1, K2
+	VBLENDMPS    Z4, Z0, K2, Z3
+	VMOVUPS      Z3, K1, (AX)(BX*1)
+
+skip138:
+	VZEROUPPER
+	RET
+
 // func adamWAVX2(weights []float32, mean []float32, square []float32, grads []float32, step *AdamStep)
 // Requires: AVX, FMA3
 TEXT ·adamWAVX2(SB), NOSPLIT, $0-104
@@ -2835,13 +2923,13 @@ TEXT ·adamWAVX2(SB), NOSPLIT, $0-104
 	MOVQ weights_len+8(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x08
-	JLT  done134
+	JLT  done140
 
-loop133:
+loop139:
 	VBROADCASTSS (SI), Y0
 	VMOVUPS      (BX)(R8*1), Y1
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+148(SB), Y1
 	VBROADCASTSS 4(SI), Y2
 	VMOVUPS      (CX)(R8*1), Y3
 	VSUBPS       Y0, Y3, Y3
@@ -2880,11 +2968,11 @@ loop133:
 	ADDQ         $0x20, R8
 	SUBQ         $0x08, DI
 	CMPQ         DI, $0x08
-	JGE          loop133
+	JGE          loop139
 
-done134:
+done140:
 	TESTQ        DI, DI
-	JZ           skip135
+	JZ           skip141
 	MOVQ         DI, R9
 	LEAQ         laneMasks<>+32(SB), DI
 	NEGQ         R9
@@ -2892,7 +2980,7 @@ done134:
 	VBROADCASTSS (SI), Y1
 	VMASKMOVPS   (BX)(R8*1), Y0, Y2
 	VMULPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VBROADCASTSS 4(SI), Y3
 	VMASKMOVPS   (CX)(R8*1), Y0, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -2929,7 +3017,7 @@ done134:
 	VSUBPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(R8*1)
 
-skip135:
+skip141:
 	VZEROUPPER
 	RET
 
@@ -2944,13 +3032,13 @@ TEXT ·adamWAVX512(SB), NOSPLIT, $0-104
 	MOVQ weights_len+8(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x10
-	JLT  done137
+	JLT  done143
 
-loop136:
+loop142:
 	VBROADCASTSS (SI), Z0
 	VMOVUPS      (BX)(R8*1), Z1
 	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+144(SB), Z1
+	VBROADCASTSS constants<>+148(SB), Z1
 	VBROADCASTSS 4(SI), Z4
 	VMOVUPS      (CX)(R8*1), Z5
 	VSUBPS       Z0, Z5, Z5
@@ -2989,11 +3077,11 @@ loop136:
 	ADDQ         $0x40, R8
 	SUBQ         $0x10, DI
 	CMPQ         DI, $0x10
-	JGE          loop136
+	JGE          loop142
 
-done137:
+done143:
 	TESTQ        DI, DI
-	JZ           skip138
+	JZ           skip144
 	XORL         R9, R9
 	BTSQ         DI, R9
 	DECQ         R9
@@ -3001,7 +3089,7 @@ done137:
 	VBROADCASTSS (SI), Z0
 	VMOVUPS.Z    (BX)(R8*1), K1, Z1
 	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+144(SB), Z1
+	VBROADCASTSS constants<>+148(SB), Z1
 	VBROADCASTSS 4(SI), Z2
 	VMOVUPS.Z    (CX)(R8*1), K1, Z4
 	VSUBPS       Z0, Z4, Z4
@@ -3038,7 +3126,7 @@ done137:
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(R8*1)
 
-skip138:
+skip144:
 	VZEROUPPER
 	RET
 
@@ -3088,5 +3176,6 @@ DATA constants<>+128(SB)/4, $0x3638ef1d
 DATA constants<>+132(SB)/4, $0xb9500d01
 DATA constants<>+136(SB)/4, $0x42ae0000
 DATA constants<>+140(SB)/4, $0xff800000
-DATA constants<>+144(SB)/4, $0x0da24260
-GLOBL constants<>(SB), RODATA|NOPTR, $148
+DATA constants<>+144(SB)/4, $0x26901d7d
+DATA constants<>+148(SB)/4, $0x0da24260
+GLOBL constants<>(SB), RODATA|NOPTR, $152

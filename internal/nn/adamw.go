@@ -11,10 +11,14 @@ type AdamW struct {
 	Beta1, Beta2, Epsilon float64
 	WeightDecay           float64 // spares parameters of a single row
 	ClipNorm              float64 // the largest norm of the whole gradient; 0 for no limit
+	// Muon updates the weight matrices by orthogonalised momentum, and leaves only the rest to Adam.
+	Muon bool
 
 	// Steps, Mean and Square are its whole state. The moments are laid out like [Params.Data].
 	Steps        int
 	Mean, Square []float32
+
+	scratch arena[float32]
 }
 
 // NewAdamW returns an optimiser for p with β = (0.9, 0.999), ε = 1e-8, no decay and no clipping.
@@ -48,6 +52,10 @@ func (o *AdamW) Step(p *Params, grads []float32, rate float64) float64 {
 		step.Keep = 1
 		if entry.Rows > 1 {
 			step.Keep = float32(1 - rate*o.WeightDecay)
+		}
+		if o.Muon && min(entry.Rows, entry.Cols) >= narrowestMatrix {
+			o.muonStep(entry.Param, p.Data, grads, step, rate)
+			continue
 		}
 		kernel.AdamW(entry.In(p.Data), entry.In(o.Mean), entry.In(o.Square), entry.In(grads), step)
 	}

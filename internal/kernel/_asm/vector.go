@@ -57,6 +57,9 @@ var vectorKernels = []kernel{
 	{"maximum", func(g *gen) {
 		g.fold(math.Inf(-1), g.VMAXPS, func(peak vec, in ...vec) { g.VMAXPS(in[0], peak, peak) }, "x")
 	}},
+	{"flushTiny", func(g *gen) {
+		g.function(func(x vec) vec { return g.ifLess(g.abs(x), g.constant(1e-15), g.zero(), x) })
+	}},
 	{"adamW", adamW},
 }
 
