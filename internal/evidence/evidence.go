@@ -57,6 +57,7 @@ func Compute(ctx context.Context, t *table.Table, options Options) (*Evidence, e
 	if err != nil {
 		return nil, err
 	}
+	defer s.vectors.release()
 	if err := s.impute(work); err != nil {
 		return nil, err
 	}

@@ -114,5 +114,7 @@ func (d *describer) describePair(p pair) {
 		if i == normalRefinement {
 			d.trends = [2]float64{s.trend(forward), s.trend(backward)}
 		}
+		r.discard(forward)
+		r.discard(backward)
 	}
 }

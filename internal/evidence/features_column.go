@@ -2,12 +2,15 @@ package evidence
 
 import "math"
 
+// widestFeature caps the number of columns as a feature, at about the most that training shows.
+const widestFeature = 128
+
 var columnQuantiles = [...]float64{0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1}
 
 // describeColumn gives a column's kind, shape and range, and how well its parents explain it.
 func (s *sample) describeColumn(row *features, index int, refined []*refinement) {
 	c, rows := s.columns[index], float64(s.rows)
-	row.add(2*math.Log(rows/500), 2*math.Log(float64(len(s.columns))/8))
+	row.add(2*math.Log(rows/500), 2*math.Log(float64(min(len(s.columns), widestFeature))/8))
 	row.flag(c.source == Context)
 	row.flag(c.categorical && c.distinct > 2)
 	row.flag(c.distinct <= 2)

@@ -42,6 +42,15 @@ func (r *refinement) contrast(f fitter, p pair, from, to int) contrast {
 	return c
 }
 
+// discard ends the fits that served this contrast alone.
+func (r *refinement) discard(c contrast) {
+	for _, f := range [...]*fit{c.with, c.without} {
+		if f != r.base[c.to] {
+			f.discard()
+		}
+	}
+}
+
 // completeRows returns the rows in which the pair and all its parents were observed, since imputed
 // cells blur the fine asymmetries that show a direction. It returns nil if that is all rows, or too few.
 func (r *refinement) completeRows(from, to int) mask {

@@ -138,6 +138,11 @@ func (r *refinement) improve(f fitter, p pair) bool {
 		if from, to := states[state][0], states[state][1]; state != 0 {
 			before := r.base[to]
 			r.base[to], r.parents[to] = r.toggle(f, from, to), r.parentsToggling(from, to)
+			for other, outdated := range r.toggled[to] {
+				if other != from {
+					outdated.discard()
+				}
+			}
 			clear(r.toggled[to])
 			r.toggled[to][from] = before
 		}

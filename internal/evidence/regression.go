@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"math"
-	"slices"
 
 	"github.com/etio/etio/internal/kernel"
 )
@@ -22,6 +21,19 @@ type fit struct {
 	terms                                                 int
 	residual                                              []float32 // standardised, zero outside rows
 	shape                                                 *residualShape
+	source                                                *vectors // of the residual and its shape; nil for a fit without one
+}
+
+// discard gives back the memory of a fit that nothing refers to any more.
+func (f *fit) discard() {
+	if f.source == nil {
+		return
+	}
+	f.source.giveBack(f.residual)
+	if f.shape != nil {
+		f.source.giveBack(f.shape.functions[1:]...)
+	}
+	f.source = nil
 }
 
 // fitter fits one column on others, over the rows of a mask.
@@ -39,14 +51,15 @@ type regression struct {
 }
 
 func newRegression(s *sample, lead int) *regression {
-	return &regression{s, lead, stepwise{length: s.rows}, math.Log(float64(s.rows))/2 + 1}
+	return &regression{s, lead, stepwise{source: &s.vectors}, math.Log(float64(s.rows))/2 + 1}
 }
 
 func (r *regression) fit(target int, parents []int, rows mask) *fit {
-	f, child := &fit{rows: rows}, r.sample.columns[target]
+	f, child := &fit{rows: rows, source: &r.sample.vectors}, r.sample.columns[target]
 	prediction := r.fitMean(f, child, parents)
 	f.count, f.terms, f.logVariance = r.steps.count, len(r.steps.directions), r.steps.logVariance()
-	f.residual = slices.Clone(r.steps.residual)
+	f.residual = r.sample.vectors.take()
+	copy(f.residual, r.steps.residual)
 	rows.standardise(f.residual, leastVariance)
 
 	extra := 0.0

@@ -22,8 +22,7 @@ func (f *fit) shaped() *residualShape {
 		return f.shape
 	}
 	u := f.residual
-	room := make([]float32, 2*len(u))
-	even, odd := room[:len(u)], room[len(u):]
+	even, odd := f.source.take(), f.source.take()
 	gaussianBell(even, u)
 	kernel.Mul(odd, even, u)
 	f.shape = &residualShape{

@@ -18,6 +18,7 @@ type sample struct {
 	rankScores  rankScores
 	groups      *groups // nil for a table of one condition
 	constraints *graph.Constraints
+	vectors     vectors
 }
 
 func newSample(work workforce, t *table.Table, options Options) (*sample, error) {
@@ -25,7 +26,7 @@ func newSample(work workforce, t *table.Table, options Options) (*sample, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &sample{rows: len(rows), rankScores: newRankScores(len(rows)), constraints: options.Constraints}
+	s := &sample{rows: len(rows), rankScores: newRankScores(len(rows)), constraints: options.Constraints, vectors: vectors{length: len(rows)}}
 	for position, source := range sources {
 		c := newColumn(&t.Columns[source], rows)
 		c.source = source
@@ -38,14 +39,14 @@ func newSample(work workforce, t *table.Table, options Options) (*sample, error)
 	}
 
 	functions := searchFunctions * len(s.columns)
-	s.searchBasis = kernel.Dense(functions, s.rows, make([]float32, functions*s.rows))
+	s.searchBasis = kernel.Matrix{Rows: functions, Cols: s.rows, Stride: aligned(s.rows), Data: make([]float32, functions*aligned(s.rows))}
 	if err := work.each("expanding columns", len(s.columns), func(_, i int) error {
 		c := s.columns[i]
 		for f := range c.basis {
 			if f < searchFunctions {
 				c.basis[f] = s.searchBasis.Row(i*searchFunctions + f)
 			} else {
-				c.basis[f] = make([]float32, s.rows)
+				c.basis[f] = s.vectors.take()
 			}
 		}
 		c.expand(&s.rankScores)

@@ -12,7 +12,7 @@ const leastVariance = 1e-10
 // stepwise is least squares by forward selection of single terms, with Gram–Schmidt on the vectors
 // themselves. It fits on the rows of a mask, and its residual covers all rows.
 type stepwise struct {
-	length   int
+	source   *vectors
 	rows     mask
 	count    float64
 	residual []float32
@@ -38,7 +38,7 @@ type term struct {
 // vector returns scratch space that lasts until release.
 func (s *stepwise) vector() []float32 {
 	if s.used == len(s.vectors) {
-		s.vectors = append(s.vectors, make([]float32, s.length))
+		s.vectors = append(s.vectors, s.source.take())
 	}
 	s.used++
 	return s.vectors[s.used-1]
@@ -48,7 +48,7 @@ func (s *stepwise) release() { s.used = 0 }
 
 // begin starts a fit of the response with an intercept alone.
 func (s *stepwise) begin(response []float32, rows mask) {
-	s.rows, s.count = rows, max(1, rows.count(s.length))
+	s.rows, s.count = rows, max(1, rows.count(len(response)))
 	s.terms, s.directions, s.masked = s.terms[:0], s.directions[:0], s.masked[:0]
 	s.residual = s.vector()
 	kernel.ScaleShift(s.residual, 1, response, float32(-rows.sum(response)/s.count))
