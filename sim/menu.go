@@ -50,6 +50,9 @@ func (d *dice) pick(m *menu) (kind string, a args) {
 // readMenu reads a list of families, or {shared: p, choose: list}. Without a node, the menu holds
 // the fallback families alone. Every family also takes the common parameters.
 func readMenu[Maker any](r *reader, n *yaml.Node, what string, families map[string]family[Maker], common []parameter, fallback ...string) *menu {
+	if m := r.menus[n]; m != nil {
+		return m
+	}
 	m := &menu{shared: fixed(0)}
 	add := func(kind string, fields []field) {
 		m.options = append(m.options, option{kind, r.settings(fields, slices.Concat(families[kind].parameters, common))})
@@ -61,6 +64,7 @@ func readMenu[Maker any](r *reader, n *yaml.Node, what string, families map[stri
 		}
 		return m
 	}
+	r.menus[n] = m
 	if n.Kind == yaml.MappingNode && lookup(r.fields(n, nil), "choose") != nil {
 		fields := r.fields(n, []string{"shared", "choose"})
 		m.shared = r.settings(fields, []parameter{share("shared", m.shared)})["shared"].span

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/etio/etio/internal/suggest"
 )
 
@@ -111,7 +113,7 @@ func readSmallFile(path string) ([]byte, error) {
 }
 
 func compile(text []byte, from origin) (*Prior, error) {
-	r := &reader{origins: origins{}}
+	r := &reader{origins: origins{}, spans: map[*yaml.Node]*span{}, menus: map[*yaml.Node]*menu{}}
 	description, members := r.document(text, from)
 	prior := &Prior{description: description}
 	for _, m := range members {

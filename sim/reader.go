@@ -23,7 +23,10 @@ type origins map[*yaml.Node]origin
 type reader struct {
 	origins origins
 	open    []origin // the files being resolved, outermost first
-	err     error
+	// What several nodes of a fixed graph inherit is read once, so that they share its draws per table.
+	spans map[*yaml.Node]*span
+	menus map[*yaml.Node]*menu
+	err   error
 }
 
 // field is one entry of a mapping.

@@ -143,7 +143,10 @@ func (r *reader) settings(fields []field, parameters []parameter) settings {
 	for _, p := range parameters {
 		s := p.fallback
 		if n := lookup(fields, p.name); n != nil {
-			s = r.span(n, p)
+			if r.spans[n] == nil {
+				r.spans[n] = r.span(n, p)
+			}
+			s = r.spans[n]
 		}
 		all[p.name] = setting{s, p.whole}
 	}
