@@ -23,6 +23,7 @@ func commands() []*cobra.Command {
 		discoverCommand(),
 		trainCommand(),
 		evalCommand(),
+		studyCommand(),
 	}
 }
 
