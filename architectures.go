@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/internal/model/condfip"
+	"github.com/etio/etio/internal/model/csiva"
 	"github.com/etio/etio/internal/model/pairnet"
 	"github.com/etio/etio/internal/suggest"
 	"github.com/etio/etio/internal/train"
@@ -16,6 +17,7 @@ import (
 func architectures() map[string]train.Trainer {
 	return map[string]train.Trainer{
 		"pairnet": train.TrainerOf(pairnet.NewTask),
+		"csiva":   train.TrainerOf(csiva.NewTask),
 		"condfip": train.TrainerOf(condfip.NewTask),
 	}
 }
