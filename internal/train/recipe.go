@@ -56,6 +56,8 @@ type Optimizer struct {
 	Decay   float64 `yaml:"decay"`
 	// Clip is the largest norm of a step's gradient; 0 sets none.
 	Clip float64 `yaml:"clip"`
+	// Muon moves the weight matrices by orthogonalised momentum, at the same rate.
+	Muon bool `yaml:"muon,omitempty"`
 }
 
 // Pool describes the replay pool. Without one, every example is used once.

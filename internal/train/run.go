@@ -138,7 +138,7 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 	}
 	settings := recipe.Optimizer
 	r.optimizer.Beta1, r.optimizer.Beta2, r.optimizer.Epsilon = settings.Beta1, settings.Beta2, settings.Epsilon
-	r.optimizer.WeightDecay, r.optimizer.ClipNorm = settings.Decay, settings.Clip
+	r.optimizer.WeightDecay, r.optimizer.ClipNorm, r.optimizer.Muon = settings.Decay, settings.Clip, settings.Muon
 	if recipe.EMA > 0 {
 		r.average = make([]float32, len(params.Data))
 	}

@@ -73,7 +73,7 @@ const toyHead = "format: 1\narchitecture: toy\nprior: pair-linear-gauss\nrows: 2
 // everything uses each feature that has state.
 const everything = `steps: 120
 batch: 8
-optimizer: {rate: 0.02, decay: 0.01}
+optimizer: {rate: 0.02, decay: 0.01, muon: true}
 schedule: {warmup: 10, shape: cosine}
 ema: 0.9
 pool: {size: 50, fresh: 0.7}
