@@ -202,13 +202,14 @@ func TestUnconfoundedEdges(t *testing.T) {
 	}
 }
 
-// The paper counts 9 in Sachs. In the 17-edge network only the edges out of its two roots qualify.
+// The paper counts 9 in Sachs and 3 in Auto MPG, on other graphs. Here the edges that qualify are
+// those out of the roots, and out of displacement, whose one cause has no other effect.
 func TestRealPairs(t *testing.T) {
 	data := filepath.Join("..", "..", "..", "shared", "data")
 	if _, err := os.Stat(data); err != nil {
 		t.Skip("the benchmark tables are not at ../shared/data")
 	}
-	for folder, want := range map[string]int{"graphs/sachs": 7, "graphs/auto-mpg": 3, "graphs/sprinkler": 2, "pairs/tuebingen": 102} {
+	for folder, want := range map[string]int{"graphs/sachs": 7, "graphs/auto-mpg": 5, "graphs/sprinkler": 2, "pairs/tuebingen": 102} {
 		set, err := realPairs(filepath.Join(data, folder), 300, 0)
 		if err != nil || set.count != want {
 			t.Fatalf("%s has %d pairs, want %d; %v", folder, set.count, want, err)
