@@ -16,9 +16,9 @@ type Config struct {
 	// Inducing is the number of learned points through which rows attend to each other, at a cost
 	// linear in the rows. 0 gives full attention.
 	Inducing int `yaml:"inducing"`
-	// CountRows tells the decoder how many rows there are. Attention only averages, so without
-	// it 30 rows look as convincing as 1,500.
-	CountRows bool `yaml:"count_rows"`
+	// CountRows, unless 0, tells the decoder the number of rows, up to this many. Attention only
+	// averages, so without it 30 rows look as convincing as 1,500.
+	CountRows int `yaml:"count_rows"`
 }
 
 // published is the configuration of Montagna et al.
@@ -37,6 +37,7 @@ func (c Config) check() error {
 		{"decoder_layers", c.DecoderLayers, 1, 32},
 		{"columns", c.Columns, 2, 100},
 		{"inducing", c.Inducing, 0, 1024},
+		{"count_rows", c.CountRows, 0, 1_000_000},
 	} {
 		if limit.value < limit.low || limit.value > limit.high {
 			return fmt.Errorf("network.%s must be from %d to %d, not %d", limit.key, limit.low, limit.high, limit.value)

@@ -44,6 +44,9 @@ func newEncoderLayer(p *nn.Params, name string, c Config) encoderLayer {
 		across: newAttend(p, name+".across", c), acrossMLP: newFeedForward(p, name+".across.mlp", c),
 		down: newAttend(p, name+".down", c), downMLP: newFeedForward(p, name+".down.mlp", c),
 	}
+	// Direction shows only in how a row's cells relate, so they should meet in strength from the start.
+	amplify(p, layer.across.attention.Value, 2.5)
+	amplify(p, layer.across.attention.Out, 2.5)
 	if c.Inducing > 0 {
 		layer.inducing = newInducing(p, name+".inducing", c)
 	}

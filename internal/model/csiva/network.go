@@ -12,6 +12,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/etio/etio/internal/kernel"
 	"github.com/etio/etio/internal/nn"
 )
 
@@ -23,9 +24,7 @@ type Network struct {
 	config Config
 	params *nn.Params
 	codes  [][]float32 // the position code of each column, h/2 numbers
-	// mostRows is the longest table of its training, if that is known.
-	mostRows int
-	tapes    sync.Pool
+	tapes  sync.Pool
 
 	value   nn.MLP
 	encoder []encoderLayer
@@ -49,12 +48,13 @@ func newNetwork(config Config, seed uint64) *Network {
 		n.codes = append(n.codes, positionCode(i, h/2))
 	}
 	n.value = scalarMLP(p, "value", h, h/2)
+	amplify(p, n.value[1], 5) // so that a cell's value outweighs its position code
 	for l := range config.EncoderLayers {
 		n.encoder = append(n.encoder, newEncoderLayer(p, fmt.Sprint("encoder.", l), config))
 	}
 	n.norm = nn.NewLayerNorm(p, "encoder.norm", h)
 	n.summary = nn.NewMultiHead(p, "summary", h, h)
-	if config.CountRows {
+	if config.CountRows > 0 {
 		n.count = nn.NewLinear(p, "count", 1, h)
 	}
 	n.memoryNorm = nn.NewLayerNorm(p, "summary.norm", h)
@@ -76,6 +76,12 @@ func scalarMLP(p *nn.Params, name string, hidden, out int) nn.MLP {
 		{Weight: p.Add(name+".0.weight", 1, hidden, nn.Uniform(1)), Bias: p.Add(name+".0.bias", 1, hidden, nn.Uniform(1))},
 		nn.NewLinear(p, name+".1", hidden, out),
 	}
+}
+
+// amplify scales a layer's initial weights.
+func amplify(p *nn.Params, layer nn.Linear, factor float32) {
+	weights := layer.Weight.In(p.Data)
+	kernel.Scale(weights, factor, weights)
 }
 
 // positionCode is the sinusoidal code of Vaswani et al.
@@ -108,9 +114,9 @@ func (n *Network) encode(t *nn.Tape, cells []float32, d int) *nn.Tensor {
 	summary := n.summary.Forward(t, query, data, nil, nn.Pattern{
 		Heads: n.config.Heads, Queries: nn.Consecutive(d, 1), Keys: nn.Interleaved(d, rows),
 	})
-	if n.config.CountRows {
+	if n.config.CountRows > 0 {
 		count := t.Constant(1, 1, nil)
-		count.Data[0] = float32(math.Log(float64(min(rows, n.mostRows))/500) / 2)
+		count.Data[0] = float32(math.Log(float64(min(rows, n.config.CountRows))/500) / 2)
 		summary = t.Add(summary, n.count.Forward(t, count))
 	}
 	return t.Keep(mark, n.memoryNorm.Forward(t, summary))

@@ -3,7 +3,6 @@ package csiva
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"github.com/etio/etio/internal/nn"
@@ -33,9 +32,7 @@ func NewTask(recipe *train.Recipe) (*Task, error) {
 	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", recipe.Origin, err)
 	}
-	network := newNetwork(config, recipe.Seed)
-	network.mostRows = cmp.Or(recipe.Rows.High, math.MaxInt)
-	return &Task{network}, nil
+	return &Task{newNetwork(config, recipe.Seed)}, nil
 }
 
 // Params returns the network's parameters.
