@@ -139,7 +139,7 @@ func readCSV(text string, b *builder) error {
 }
 
 func addCSVRow(b *builder, from, to string, about attributes) error {
-	if to == "" {
+	if to == "" && about["probability"] == "" {
 		_, err := b.variable(from)
 		return err
 	}

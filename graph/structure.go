@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/etio/etio/internal/suggest"
 )
 
@@ -211,13 +213,14 @@ func squareMatrix(d int) [][]float64 {
 	return rows
 }
 
-// nameIndex finds a column by its name or, failing that, by a name that differs only in white space.
+// nameIndex finds a column by its name or, failing that, by a name that differs only in white
+// space or in how accents are encoded.
 type nameIndex map[string]int
 
 func indexNames(names []string) nameIndex {
 	index := make(nameIndex, len(names))
 	for i, name := range names {
-		index[collapseSpace(name)] = i
+		index[looseName(name)] = i
 	}
 	for i, name := range names {
 		index[name] = i
@@ -229,8 +232,10 @@ func (index nameIndex) find(name string) (int, bool) {
 	if i, found := index[name]; found {
 		return i, true
 	}
-	i, found := index[collapseSpace(name)]
+	i, found := index[looseName(name)]
 	return i, found
 }
+
+func looseName(name string) string { return norm.NFC.String(collapseSpace(name)) }
 
 func collapseSpace(name string) string { return strings.Join(strings.Fields(name), " ") }
