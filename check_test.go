@@ -133,7 +133,7 @@ func TestCheckTellsTrueGraphsFromShuffledOnes(t *testing.T) {
 	const tables = 20
 	accused, caught := 0, 0
 	for seed := range uint64(tables) {
-		c, err := prior.Draw(seed, sim.Size{Variables: 9, Rows: 400})
+		c, err := prior.Draw(seed, sim.Size{Variables: 8, Rows: 300})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -35,7 +35,7 @@ func TestClaims(t *testing.T) {
 func TestSameIndependences(t *testing.T) {
 	mirror := []int{3, 2, 1, 0}
 	for text, want := range map[string]bool{"a -> b -> c -> d": true, "a -> b <- c -> d": false, "a -> b": false, "{a d} -> {b c}": true} {
-		if sameIndependences(dag(t, text), mirror) != want {
+		if sameIndependences(arrowheads(dag(t, text)), mirror) != want {
 			t.Errorf("%s: want %t", text, want)
 		}
 	}

@@ -26,20 +26,20 @@ func (d *data) misfit(claims []claim, relabel []int) float64 {
 	return sum
 }
 
-// compareWithShuffles moves the variables' names around g at random (Eulig et al., 2023). It returns
+// compareWithShuffles moves the variables' names around g at random, as Eulig and others do. It returns
 // how many such graphs differ from g in what they imply, and how many of those fit the data as well.
 func (d *data) compareWithShuffles(ctx context.Context, g *graph.Graph, seed uint64) (shuffles, asGood int, err error) {
 	claims, size := claimsOf(g), len(g.Variables)
 	own := d.misfit(claims, identity(size))
 	// Shuffling positions in the causal order gives the same graphs in any order of columns.
-	order := causalOrder(g, g.Parents())
+	order, heads := causalOrder(g, g.Parents()), arrowheads(g)
 	misfits := make([]float64, min(max(2_000_000/(size*size), 20), 200))
 	err = parallel.For(ctx, len(misfits), func(i int) error {
 		relabel := make([]int, size)
 		for from, to := range rand.New(rand.NewPCG(seed, uint64(i))).Perm(size) {
 			relabel[order[from]] = order[to]
 		}
-		if misfits[i] = math.NaN(); !sameIndependences(g, relabel) {
+		if misfits[i] = math.NaN(); !sameIndependences(heads, relabel) {
 			misfits[i] = d.misfit(claims, relabel)
 		}
 		return nil
@@ -52,18 +52,27 @@ func (d *data) compareWithShuffles(ctx context.Context, g *graph.Graph, seed uin
 	return shuffles, asGood, err
 }
 
-// sameIndependences reports whether relabelling keeps g's links and colliders.
-func sameIndependences(g *graph.Graph, relabel []int) bool {
-	parents := g.Parents()
-	points := func(from, to int) bool { return slices.Contains(parents[to], from) }
-	linked := func(a, b int) bool { return points(a, b) || points(b, a) }
-	for _, edge := range g.Edges {
-		from, to := relabel[edge.From], relabel[edge.To]
-		if !linked(from, to) {
-			return false
+// arrowheads returns, for each variable, those whose edge or shared hidden cause points at it.
+func arrowheads(g *graph.Graph) [][]int {
+	heads := g.Parents()
+	for v, row := range g.Confounded {
+		for w, p := range row {
+			if p > likelyConfounded {
+				heads[v] = append(heads[v], w)
+			}
 		}
-		for _, other := range parents[edge.To] {
-			if other != edge.From && !linked(other, edge.From) && !points(from, to) {
+	}
+	return heads
+}
+
+// sameIndependences reports whether relabelling keeps a graph's links and colliders.
+func sameIndependences(heads [][]int, relabel []int) bool {
+	points := func(from, to int) bool { return slices.Contains(heads[to], from) }
+	linked := func(a, b int) bool { return points(a, b) || points(b, a) }
+	for to, sources := range heads {
+		for _, from := range sources {
+			collides := slices.ContainsFunc(sources, func(other int) bool { return other != from && !linked(other, from) })
+			if !linked(relabel[from], relabel[to]) || collides && !points(relabel[from], relabel[to]) {
 				return false
 			}
 		}
