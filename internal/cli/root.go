@@ -21,6 +21,7 @@ const (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		discoverCommand(),
+		checkCommand(),
 		trainCommand(),
 		evalCommand(),
 		studyCommand(),
