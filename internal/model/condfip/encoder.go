@@ -28,10 +28,10 @@ func newEncoder(p *nn.Params, c config) *encoder {
 			Weight: p.Add("encoder.input.weight", 1, c.Width, nn.Uniform(1)),
 			Bias:   p.Add("encoder.input.bias", 1, c.Width, nn.Uniform(1)),
 		},
-		layers:          newEncoderStack(p, "encoder", c, c.EncoderLayers),
+		layers:          newEncoderStack(p, "encoder", c, c.EncoderLayers, c.Width),
 		noiseHead:       nn.NewMLP(p, "encoder.head", c.Width, c.NoiseHead, c.NoiseHead, 1),
 		embeddingInput:  nn.NewLinear(p, "embedding.input", c.Width, c.Width),
-		embeddingLayers: newEncoderStack(p, "embedding", c, c.EmbeddingLayers),
+		embeddingLayers: newEncoderStack(p, "embedding", c, c.EmbeddingLayers, c.Heads*c.HeadSize),
 		embeddingNorm:   nn.NewLayerNorm(p, "embedding.pooled_norm", c.Width),
 		pool:            maxRows,
 	}
@@ -71,10 +71,10 @@ type encoderStack struct {
 	norm   nn.LayerNorm
 }
 
-func newEncoderStack(p *nn.Params, name string, c config, count int) encoderStack {
+func newEncoderStack(p *nn.Params, name string, c config, count, inner int) encoderStack {
 	stack := encoderStack{norm: nn.NewLayerNorm(p, name+".norm", c.Width)}
 	for i := range count {
-		stack.layers = append(stack.layers, newEncoderLayer(p, name+"."+strconv.Itoa(i), c))
+		stack.layers = append(stack.layers, newEncoderLayer(p, name+"."+strconv.Itoa(i), c, inner))
 	}
 	return stack
 }
@@ -95,15 +95,15 @@ type encoderLayer struct {
 	summary plainBlock
 }
 
-func newEncoderLayer(p *nn.Params, name string, c config) encoderLayer {
+func newEncoderLayer(p *nn.Params, name string, c config, inner int) encoderLayer {
 	layer := encoderLayer{
 		heads:     c.Heads,
-		rows:      plainBlock(newSublayers(p, name+".rows", c, c.Width)),
-		variables: plainBlock(newSublayers(p, name+".variables", c, c.Width)),
+		rows:      plainBlock(newSublayers(p, name+".rows", c, inner)),
+		variables: plainBlock(newSublayers(p, name+".variables", c, inner)),
 	}
 	if c.InducingPoints > 0 {
 		layer.points = p.Add(name+".points", c.InducingPoints, c.Width, nn.Normal(1))
-		layer.summary = plainBlock(newSublayers(p, name+".summary", c, c.Width))
+		layer.summary = plainBlock(newSublayers(p, name+".summary", c, inner))
 	}
 	return layer
 }
