@@ -1,9 +1,6 @@
 package sim
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 var equationKnobs = []knob{
 	{"weak_edges", []parameter{share("columns", uniform(0.1, 0.4)), amount("strength", logUniform(0.05, 0.3), 1e-6, 1)}},
@@ -143,5 +140,3 @@ func (b *builder) levels(parents []int) []int {
 	}
 	return levels
 }
-
-func roundToInt(x float64) int { return int(math.Round(x)) }
