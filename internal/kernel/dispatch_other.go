@@ -20,6 +20,10 @@ func sumProducts(dst []float32, a Matrix, b Matrix) { sumProductsGo(dst, a, b) }
 
 func mulAddRows(dst Matrix, x Matrix, factors []float32) { mulAddRowsGo(dst, x, factors) }
 
+func mulAddAt(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int {
+	return mulAddAtGo(dst, a, b, dstRows, aRows, bRows)
+}
+
 func softmaxColumns(x Matrix, scale float32) { softmaxColumnsGo(x, scale) }
 
 func softmaxColumnsGrad(grad Matrix, p Matrix, scale float32) { softmaxColumnsGradGo(grad, p, scale) }

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func productAVX2(p *panel)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·productAVX2(SB), NOSPLIT, $0-8
 	MOVQ    p+0(FP), AX
 	MOVQ    (AX), DX
@@ -55,14 +55,59 @@ loop3:
 	VMOVAPS    Y8, Y8
 
 skip5:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip6
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip6:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip6
+	JZ    skip7
 
-depth7:
+depth8:
 	VMASKMOVPS   (R12), Y0, Y9
 	VBROADCASTSS (R10), Y10
 	VFMADD231PS  Y9, Y10, Y1
@@ -84,12 +129,12 @@ depth7:
 	ADDQ         SI, R11
 	ADDQ         R8, R12
 	DECQ         R13
-	JNZ          depth7
+	JNZ          depth8
 
-skip6:
+skip7:
 	MOVQ       104(AX), R10
 	TESTQ      R10, R10
-	JZ         skip8
+	JZ         skip9
 	MOVQ       96(AX), R10
 	MOVQ       144(AX), R11
 	SHLQ       $0x02, R11
@@ -119,10 +164,10 @@ skip6:
 	VADDPS     Y9, Y8, Y8
 	ADDQ       R11, R10
 
-skip8:
+skip9:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip9
+	JZ      skip10
 	VXORPS  Y9, Y9, Y9
 	VMAXPS  Y1, Y9, Y1
 	VMAXPS  Y2, Y9, Y2
@@ -133,7 +178,7 @@ skip8:
 	VMAXPS  Y7, Y9, Y7
 	VMAXPS  Y8, Y9, Y8
 
-skip9:
+skip10:
 	MOVQ       48(AX), R10
 	MOVQ       144(AX), R11
 	SHLQ       $0x02, R11
@@ -166,16 +211,16 @@ skip9:
 done4:
 	// Tiles of 4 rows and 7 columns.
 	CMPQ R9, $0x04
-	JLT  done11
+	JLT  done12
 
-loop10:
+loop11:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       80(AX), R10
 	TESTQ      R10, R10
-	JZ         skip12
+	JZ         skip13
 	MOVQ       72(AX), R10
 	VMASKMOVPS (R10), Y0, Y4
 	VMOVAPS    Y4, Y1
@@ -183,14 +228,43 @@ loop10:
 	VMOVAPS    Y4, Y3
 	VMOVAPS    Y4, Y4
 
-skip12:
+skip13:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip14
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip14:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip13
+	JZ    skip15
 
-depth14:
+depth16:
 	VMASKMOVPS   (R11), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -203,12 +277,12 @@ depth14:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth14
+	JNZ          depth16
 
-skip13:
+skip15:
 	MOVQ       104(AX), R10
 	TESTQ      R10, R10
-	JZ         skip15
+	JZ         skip17
 	MOVQ       96(AX), R10
 	MOVQ       144(AX), R11
 	SHLQ       $0x02, R11
@@ -226,17 +300,17 @@ skip13:
 	VADDPS     Y5, Y4, Y4
 	ADDQ       R11, R10
 
-skip15:
+skip17:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip16
+	JZ      skip18
 	VXORPS  Y5, Y5, Y5
 	VMAXPS  Y1, Y5, Y1
 	VMAXPS  Y2, Y5, Y2
 	VMAXPS  Y3, Y5, Y3
 	VMAXPS  Y4, Y5, Y4
 
-skip16:
+skip18:
 	MOVQ       48(AX), R10
 	MOVQ       144(AX), R11
 	SHLQ       $0x02, R11
@@ -256,42 +330,59 @@ skip16:
 	ADDQ       R10, DX
 	SUBQ       $0x04, R9
 	CMPQ       R9, $0x04
-	JGE        loop10
+	JGE        loop11
 
-done11:
+done12:
 	// Tiles of 1 rows and 7 columns.
 	CMPQ R9, $0x01
-	JLT  done18
+	JLT  done20
 
-loop17:
+loop19:
 	VXORPS     Y1, Y1, Y1
 	MOVQ       80(AX), DI
 	TESTQ      DI, DI
-	JZ         skip19
+	JZ         skip21
 	MOVQ       72(AX), DI
 	VMASKMOVPS (DI), Y0, Y1
 	VMOVAPS    Y1, Y1
 
-skip19:
+skip21:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip22
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+
+skip22:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip20
+	JZ    skip23
 
-depth21:
+depth24:
 	VMASKMOVPS   (R10), Y0, Y2
 	VBROADCASTSS (DI), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth21
+	JNZ          depth24
 
-skip20:
+skip23:
 	MOVQ       104(AX), DI
 	TESTQ      DI, DI
-	JZ         skip22
+	JZ         skip25
 	MOVQ       96(AX), DI
 	MOVQ       144(AX), R10
 	SHLQ       $0x02, R10
@@ -300,14 +391,14 @@ skip20:
 	VADDPS     Y2, Y1, Y1
 	ADDQ       R10, DI
 
-skip22:
+skip25:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip23
+	JZ      skip26
 	VXORPS  Y2, Y2, Y2
 	VMAXPS  Y1, Y2, Y1
 
-skip23:
+skip26:
 	MOVQ       48(AX), DI
 	MOVQ       144(AX), R10
 	SHLQ       $0x02, R10
@@ -321,22 +412,22 @@ skip23:
 	ADDQ       DI, DX
 	SUBQ       $0x01, R9
 	CMPQ       R9, $0x01
-	JGE        loop17
+	JGE        loop19
 
-done18:
+done20:
 	JMP end1
 
 wider2:
 	MOVQ 160(AX), R9
 	CMPQ R9, $0x08
-	JGT  wider24
+	JGT  wider27
 	MOVQ 152(AX), R9
 
 	// Tiles of 8 rows and 8 columns.
 	CMPQ R9, $0x08
-	JLT  done26
+	JLT  done29
 
-loop25:
+loop28:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -347,7 +438,7 @@ loop25:
 	VXORPS  Y7, Y7, Y7
 	MOVQ    80(AX), R10
 	TESTQ   R10, R10
-	JZ      skip27
+	JZ      skip30
 	MOVQ    72(AX), R10
 	VMOVUPS (R10), Y7
 	VMOVAPS Y7, Y0
@@ -359,15 +450,60 @@ loop25:
 	VMOVAPS Y7, Y6
 	VMOVAPS Y7, Y7
 
-skip27:
+skip30:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip31
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip31:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip28
+	JZ    skip32
 
-depth29:
+depth33:
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (R10), Y9
 	VFMADD231PS  Y8, Y9, Y0
@@ -389,12 +525,12 @@ depth29:
 	ADDQ         SI, R11
 	ADDQ         R8, R12
 	DECQ         R13
-	JNZ          depth29
+	JNZ          depth33
 
-skip28:
+skip32:
 	MOVQ    104(AX), R10
 	TESTQ   R10, R10
-	JZ      skip30
+	JZ      skip34
 	MOVQ    96(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -424,10 +560,10 @@ skip28:
 	VADDPS  Y8, Y7, Y7
 	ADDQ    R11, R10
 
-skip30:
+skip34:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip31
+	JZ      skip35
 	VXORPS  Y8, Y8, Y8
 	VMAXPS  Y0, Y8, Y0
 	VMAXPS  Y1, Y8, Y1
@@ -438,7 +574,7 @@ skip30:
 	VMAXPS  Y6, Y8, Y6
 	VMAXPS  Y7, Y8, Y7
 
-skip31:
+skip35:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -466,21 +602,21 @@ skip31:
 	ADDQ    R10, DX
 	SUBQ    $0x08, R9
 	CMPQ    R9, $0x08
-	JGE     loop25
+	JGE     loop28
 
-done26:
+done29:
 	// Tiles of 4 rows and 8 columns.
 	CMPQ R9, $0x04
-	JLT  done33
+	JLT  done37
 
-loop32:
+loop36:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	MOVQ    80(AX), R10
 	TESTQ   R10, R10
-	JZ      skip34
+	JZ      skip38
 	MOVQ    72(AX), R10
 	VMOVUPS (R10), Y3
 	VMOVAPS Y3, Y0
@@ -488,14 +624,43 @@ loop32:
 	VMOVAPS Y3, Y2
 	VMOVAPS Y3, Y3
 
-skip34:
+skip38:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip39
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip39:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip35
+	JZ    skip40
 
-depth36:
+depth41:
 	VMOVUPS      (R11), Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -508,12 +673,12 @@ depth36:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth36
+	JNZ          depth41
 
-skip35:
+skip40:
 	MOVQ    104(AX), R10
 	TESTQ   R10, R10
-	JZ      skip37
+	JZ      skip42
 	MOVQ    96(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -531,17 +696,17 @@ skip35:
 	VADDPS  Y4, Y3, Y3
 	ADDQ    R11, R10
 
-skip37:
+skip42:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip38
+	JZ      skip43
 	VXORPS  Y4, Y4, Y4
 	VMAXPS  Y0, Y4, Y0
 	VMAXPS  Y1, Y4, Y1
 	VMAXPS  Y2, Y4, Y2
 	VMAXPS  Y3, Y4, Y3
 
-skip38:
+skip43:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -561,42 +726,59 @@ skip38:
 	ADDQ    R10, DX
 	SUBQ    $0x04, R9
 	CMPQ    R9, $0x04
-	JGE     loop32
+	JGE     loop36
 
-done33:
+done37:
 	// Tiles of 1 rows and 8 columns.
 	CMPQ R9, $0x01
-	JLT  done40
+	JLT  done45
 
-loop39:
+loop44:
 	VXORPS  Y0, Y0, Y0
 	MOVQ    80(AX), DI
 	TESTQ   DI, DI
-	JZ      skip41
+	JZ      skip46
 	MOVQ    72(AX), DI
 	VMOVUPS (DI), Y0
 	VMOVAPS Y0, Y0
 
-skip41:
+skip46:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip47
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+
+skip47:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip42
+	JZ    skip48
 
-depth43:
+depth49:
 	VMOVUPS      (R10), Y1
 	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y1, Y2, Y0
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth43
+	JNZ          depth49
 
-skip42:
+skip48:
 	MOVQ    104(AX), DI
 	TESTQ   DI, DI
-	JZ      skip44
+	JZ      skip50
 	MOVQ    96(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -605,14 +787,14 @@ skip42:
 	VADDPS  Y1, Y0, Y0
 	ADDQ    R10, DI
 
-skip44:
+skip50:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip45
+	JZ      skip51
 	VXORPS  Y1, Y1, Y1
 	VMAXPS  Y0, Y1, Y0
 
-skip45:
+skip51:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -626,15 +808,15 @@ skip45:
 	ADDQ    DI, DX
 	SUBQ    $0x01, R9
 	CMPQ    R9, $0x01
-	JGE     loop39
+	JGE     loop44
 
-done40:
+done45:
 	JMP end1
 
-wider24:
+wider27:
 	MOVQ    160(AX), R9
 	CMPQ    R9, $0x0f
-	JGT     wider46
+	JGT     wider52
 	SUBQ    $0x08, R9
 	MOVQ    R9, R10
 	LEAQ    laneMasks<>+32(SB), R9
@@ -644,9 +826,9 @@ wider24:
 
 	// Tiles of 4 rows and 15 columns.
 	CMPQ R9, $0x04
-	JLT  done48
+	JLT  done54
 
-loop47:
+loop53:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
@@ -657,7 +839,7 @@ loop47:
 	VXORPS     Y8, Y8, Y8
 	MOVQ       80(AX), R10
 	TESTQ      R10, R10
-	JZ         skip49
+	JZ         skip55
 	MOVQ       72(AX), R10
 	VMOVUPS    (R10), Y2
 	VMOVAPS    Y2, Y1
@@ -670,14 +852,51 @@ loop47:
 	VMOVAPS    Y8, Y6
 	VMOVAPS    Y8, Y8
 
-skip49:
+skip55:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip56
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+
+skip56:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip50
+	JZ    skip57
 
-depth51:
+depth58:
 	VMOVUPS      (R11), Y9
 	VMASKMOVPS   32(R11), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -695,12 +914,12 @@ depth51:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth51
+	JNZ          depth58
 
-skip50:
+skip57:
 	MOVQ       104(AX), R10
 	TESTQ      R10, R10
-	JZ         skip52
+	JZ         skip59
 	MOVQ       96(AX), R10
 	MOVQ       144(AX), R11
 	SHLQ       $0x02, R11
@@ -726,10 +945,10 @@ skip50:
 	VADDPS     Y9, Y8, Y8
 	ADDQ       R11, R10
 
-skip52:
+skip59:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip53
+	JZ      skip60
 	VXORPS  Y9, Y9, Y9
 	VMAXPS  Y1, Y9, Y1
 	VMAXPS  Y2, Y9, Y2
@@ -740,7 +959,7 @@ skip52:
 	VMAXPS  Y7, Y9, Y7
 	VMAXPS  Y8, Y9, Y8
 
-skip53:
+skip60:
 	MOVQ       48(AX), R10
 	MOVQ       144(AX), R11
 	SHLQ       $0x02, R11
@@ -764,33 +983,52 @@ skip53:
 	ADDQ       R10, DX
 	SUBQ       $0x04, R9
 	CMPQ       R9, $0x04
-	JGE        loop47
+	JGE        loop53
 
-done48:
+done54:
 	// Tiles of 1 rows and 15 columns.
 	CMPQ R9, $0x01
-	JLT  done55
+	JLT  done62
 
-loop54:
+loop61:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	MOVQ       80(AX), DI
 	TESTQ      DI, DI
-	JZ         skip56
+	JZ         skip63
 	MOVQ       72(AX), DI
 	VMOVUPS    (DI), Y1
 	VMOVAPS    Y1, Y1
 	VMASKMOVPS 32(DI), Y0, Y2
 	VMOVAPS    Y2, Y2
 
-skip56:
+skip63:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip64
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+
+skip64:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip57
+	JZ    skip65
 
-depth58:
+depth66:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (DI), Y5
@@ -799,12 +1037,12 @@ depth58:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth58
+	JNZ          depth66
 
-skip57:
+skip65:
 	MOVQ       104(AX), DI
 	TESTQ      DI, DI
-	JZ         skip59
+	JZ         skip67
 	MOVQ       96(AX), DI
 	MOVQ       144(AX), R10
 	SHLQ       $0x02, R10
@@ -815,15 +1053,15 @@ skip57:
 	VADDPS     Y3, Y2, Y2
 	ADDQ       R10, DI
 
-skip59:
+skip67:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip60
+	JZ      skip68
 	VXORPS  Y3, Y3, Y3
 	VMAXPS  Y1, Y3, Y1
 	VMAXPS  Y2, Y3, Y2
 
-skip60:
+skip68:
 	MOVQ       48(AX), DI
 	MOVQ       144(AX), R10
 	SHLQ       $0x02, R10
@@ -838,22 +1076,22 @@ skip60:
 	ADDQ       DI, DX
 	SUBQ       $0x01, R9
 	CMPQ       R9, $0x01
-	JGE        loop54
+	JGE        loop61
 
-done55:
+done62:
 	JMP end1
 
-wider46:
+wider52:
 	MOVQ 160(AX), R9
 	CMPQ R9, $0x10
-	JGT  wider61
+	JGT  wider69
 	MOVQ 152(AX), R9
 
 	// Tiles of 6 rows and 16 columns.
 	CMPQ R9, $0x06
-	JLT  done63
+	JLT  done71
 
-loop62:
+loop70:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -868,7 +1106,7 @@ loop62:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    80(AX), R10
 	TESTQ   R10, R10
-	JZ      skip64
+	JZ      skip72
 	MOVQ    72(AX), R10
 	VMOVUPS (R10), Y1
 	VMOVAPS Y1, Y0
@@ -885,15 +1123,64 @@ loop62:
 	VMOVAPS Y11, Y9
 	VMOVAPS Y11, Y11
 
-skip64:
+skip72:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip73
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+
+skip73:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip65
+	JZ    skip74
 
-depth66:
+depth75:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
 	VBROADCASTSS (R10), Y14
@@ -918,12 +1205,12 @@ depth66:
 	ADDQ         SI, R11
 	ADDQ         R8, R12
 	DECQ         R13
-	JNZ          depth66
+	JNZ          depth75
 
-skip65:
+skip74:
 	MOVQ    104(AX), R10
 	TESTQ   R10, R10
-	JZ      skip67
+	JZ      skip76
 	MOVQ    96(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -959,10 +1246,10 @@ skip65:
 	VADDPS  Y12, Y11, Y11
 	ADDQ    R11, R10
 
-skip67:
+skip76:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip68
+	JZ      skip77
 	VXORPS  Y12, Y12, Y12
 	VMAXPS  Y0, Y12, Y0
 	VMAXPS  Y1, Y12, Y1
@@ -977,7 +1264,7 @@ skip67:
 	VMAXPS  Y10, Y12, Y10
 	VMAXPS  Y11, Y12, Y11
 
-skip68:
+skip77:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -1007,14 +1294,14 @@ skip68:
 	ADDQ    R10, DX
 	SUBQ    $0x06, R9
 	CMPQ    R9, $0x06
-	JGE     loop62
+	JGE     loop70
 
-done63:
+done71:
 	// Tiles of 4 rows and 16 columns.
 	CMPQ R9, $0x04
-	JLT  done70
+	JLT  done79
 
-loop69:
+loop78:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -1025,7 +1312,7 @@ loop69:
 	VXORPS  Y7, Y7, Y7
 	MOVQ    80(AX), R10
 	TESTQ   R10, R10
-	JZ      skip71
+	JZ      skip80
 	MOVQ    72(AX), R10
 	VMOVUPS (R10), Y1
 	VMOVAPS Y1, Y0
@@ -1038,14 +1325,51 @@ loop69:
 	VMOVAPS Y7, Y5
 	VMOVAPS Y7, Y7
 
-skip71:
+skip80:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip81
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 32(R10)
+	ADDQ       R11, R10
+
+skip81:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip72
+	JZ    skip82
 
-depth73:
+depth83:
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
 	VBROADCASTSS (R10), Y10
@@ -1063,12 +1387,12 @@ depth73:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth73
+	JNZ          depth83
 
-skip72:
+skip82:
 	MOVQ    104(AX), R10
 	TESTQ   R10, R10
-	JZ      skip74
+	JZ      skip84
 	MOVQ    96(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -1094,10 +1418,10 @@ skip72:
 	VADDPS  Y8, Y7, Y7
 	ADDQ    R11, R10
 
-skip74:
+skip84:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip75
+	JZ      skip85
 	VXORPS  Y8, Y8, Y8
 	VMAXPS  Y0, Y8, Y0
 	VMAXPS  Y1, Y8, Y1
@@ -1108,7 +1432,7 @@ skip74:
 	VMAXPS  Y6, Y8, Y6
 	VMAXPS  Y7, Y8, Y7
 
-skip75:
+skip85:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -1132,21 +1456,21 @@ skip75:
 	ADDQ    R10, DX
 	SUBQ    $0x04, R9
 	CMPQ    R9, $0x04
-	JGE     loop69
+	JGE     loop78
 
-done70:
+done79:
 	// Tiles of 2 rows and 16 columns.
 	CMPQ R9, $0x02
-	JLT  done77
+	JLT  done87
 
-loop76:
+loop86:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	MOVQ    80(AX), DI
 	TESTQ   DI, DI
-	JZ      skip78
+	JZ      skip88
 	MOVQ    72(AX), DI
 	VMOVUPS (DI), Y1
 	VMOVAPS Y1, Y0
@@ -1155,14 +1479,39 @@ loop76:
 	VMOVAPS Y3, Y1
 	VMOVAPS Y3, Y3
 
-skip78:
+skip88:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip89
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+
+skip89:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip79
+	JZ    skip90
 
-depth80:
+depth91:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSS (DI), Y6
@@ -1174,12 +1523,12 @@ depth80:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth80
+	JNZ          depth91
 
-skip79:
+skip90:
 	MOVQ    104(AX), DI
 	TESTQ   DI, DI
-	JZ      skip81
+	JZ      skip92
 	MOVQ    96(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -1195,17 +1544,17 @@ skip79:
 	VADDPS  Y4, Y3, Y3
 	ADDQ    R10, DI
 
-skip81:
+skip92:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip82
+	JZ      skip93
 	VXORPS  Y4, Y4, Y4
 	VMAXPS  Y0, Y4, Y0
 	VMAXPS  Y1, Y4, Y1
 	VMAXPS  Y2, Y4, Y2
 	VMAXPS  Y3, Y4, Y3
 
-skip82:
+skip93:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -1223,33 +1572,52 @@ skip82:
 	ADDQ    DI, DX
 	SUBQ    $0x02, R9
 	CMPQ    R9, $0x02
-	JGE     loop76
+	JGE     loop86
 
-done77:
+done87:
 	// Tiles of 1 rows and 16 columns.
 	CMPQ R9, $0x01
-	JLT  done84
+	JLT  done95
 
-loop83:
+loop94:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	MOVQ    80(AX), DI
 	TESTQ   DI, DI
-	JZ      skip85
+	JZ      skip96
 	MOVQ    72(AX), DI
 	VMOVUPS (DI), Y0
 	VMOVAPS Y0, Y0
 	VMOVUPS 32(DI), Y1
 	VMOVAPS Y1, Y1
 
-skip85:
+skip96:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip97
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 32(DI)
+	ADDQ       R10, DI
+
+skip97:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip86
+	JZ    skip98
 
-depth87:
+depth99:
 	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VBROADCASTSS (DI), Y4
@@ -1258,12 +1626,12 @@ depth87:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth87
+	JNZ          depth99
 
-skip86:
+skip98:
 	MOVQ    104(AX), DI
 	TESTQ   DI, DI
-	JZ      skip88
+	JZ      skip100
 	MOVQ    96(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -1274,15 +1642,15 @@ skip86:
 	VADDPS  Y2, Y1, Y1
 	ADDQ    R10, DI
 
-skip88:
+skip100:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip89
+	JZ      skip101
 	VXORPS  Y2, Y2, Y2
 	VMAXPS  Y0, Y2, Y0
 	VMAXPS  Y1, Y2, Y1
 
-skip89:
+skip101:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -1297,18 +1665,18 @@ skip89:
 	ADDQ    DI, DX
 	SUBQ    $0x01, R9
 	CMPQ    R9, $0x01
-	JGE     loop83
+	JGE     loop94
 
-done84:
+done95:
 	JMP end1
 
-wider61:
+wider69:
 end1:
 	VZEROUPPER
 	RET
 
 // func productAVX512(p *panel)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·productAVX512(SB), NOSPLIT, $0-8
 	MOVQ  p+0(FP), AX
 	MOVQ  (AX), DX
@@ -1322,7 +1690,7 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-8
 	XORL  CX, CX
 	MOVQ  160(AX), R9
 	CMPQ  R9, $0x10
-	JGT   wider91
+	JGT   wider103
 	SUBQ  $0x00, R9
 	XORL  R10, R10
 	BTSQ  R9, R10
@@ -1332,9 +1700,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-8
 
 	// Tiles of 12 rows and 16 columns.
 	CMPQ R9, $0x0c
-	JLT  done93
+	JLT  done105
 
-loop92:
+loop104:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -1349,7 +1717,7 @@ loop92:
 	VXORPS    Z11, Z11, Z11
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip94
+	JZ        skip106
 	MOVQ      72(AX), R10
 	VMOVUPS.Z (R10), K1, Z11
 	VMOVAPS   Z11, Z0
@@ -1365,16 +1733,77 @@ loop92:
 	VMOVAPS   Z11, Z10
 	VMOVAPS   Z11, Z11
 
-skip94:
+skip106:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip107
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip107:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	LEAQ  (R11)(BX*4), R12
 	MOVQ  24(AX), R13
 	MOVQ  168(AX), R14
 	TESTQ R14, R14
-	JZ    skip95
+	JZ    skip108
 
-depth96:
+depth109:
 	VMOVUPS.Z        (R13), K1, Z12
 	VFMADD231PS.BCST (R10), Z12, Z0
 	VFMADD231PS.BCST (R10)(BX*1), Z12, Z1
@@ -1393,12 +1822,12 @@ depth96:
 	ADDQ             SI, R12
 	ADDQ             R8, R13
 	DECQ             R14
-	JNZ              depth96
+	JNZ              depth109
 
-skip95:
+skip108:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip97
+	JZ        skip110
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -1440,10 +1869,10 @@ skip95:
 	VADDPS    Z12, Z11, Z11
 	ADDQ      R11, R10
 
-skip97:
+skip110:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip98
+	JZ      skip111
 	VXORPS  Z12, Z12, Z12
 	VMAXPS  Z0, Z12, Z0
 	VMAXPS  Z1, Z12, Z1
@@ -1458,7 +1887,7 @@ skip97:
 	VMAXPS  Z10, Z12, Z10
 	VMAXPS  Z11, Z12, Z11
 
-skip98:
+skip111:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -1494,14 +1923,14 @@ skip98:
 	ADDQ    R10, DX
 	SUBQ    $0x0c, R9
 	CMPQ    R9, $0x0c
-	JGE     loop92
+	JGE     loop104
 
-done93:
+done105:
 	// Tiles of 8 rows and 16 columns.
 	CMPQ R9, $0x08
-	JLT  done100
+	JLT  done113
 
-loop99:
+loop112:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -1512,7 +1941,7 @@ loop99:
 	VXORPS    Z7, Z7, Z7
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip101
+	JZ        skip114
 	MOVQ      72(AX), R10
 	VMOVUPS.Z (R10), K1, Z7
 	VMOVAPS   Z7, Z0
@@ -1524,15 +1953,60 @@ loop99:
 	VMOVAPS   Z7, Z6
 	VMOVAPS   Z7, Z7
 
-skip101:
+skip114:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip115
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip115:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip102
+	JZ    skip116
 
-depth103:
+depth117:
 	VMOVUPS.Z        (R12), K1, Z8
 	VFMADD231PS.BCST (R10), Z8, Z0
 	VFMADD231PS.BCST (R10)(BX*1), Z8, Z1
@@ -1546,12 +2020,12 @@ depth103:
 	ADDQ             SI, R11
 	ADDQ             R8, R12
 	DECQ             R13
-	JNZ              depth103
+	JNZ              depth117
 
-skip102:
+skip116:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip104
+	JZ        skip118
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -1581,10 +2055,10 @@ skip102:
 	VADDPS    Z8, Z7, Z7
 	ADDQ      R11, R10
 
-skip104:
+skip118:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip105
+	JZ      skip119
 	VXORPS  Z8, Z8, Z8
 	VMAXPS  Z0, Z8, Z0
 	VMAXPS  Z1, Z8, Z1
@@ -1595,7 +2069,7 @@ skip104:
 	VMAXPS  Z6, Z8, Z6
 	VMAXPS  Z7, Z8, Z7
 
-skip105:
+skip119:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -1623,21 +2097,21 @@ skip105:
 	ADDQ    R10, DX
 	SUBQ    $0x08, R9
 	CMPQ    R9, $0x08
-	JGE     loop99
+	JGE     loop112
 
-done100:
+done113:
 	// Tiles of 4 rows and 16 columns.
 	CMPQ R9, $0x04
-	JLT  done107
+	JLT  done121
 
-loop106:
+loop120:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip108
+	JZ        skip122
 	MOVQ      72(AX), R10
 	VMOVUPS.Z (R10), K1, Z3
 	VMOVAPS   Z3, Z0
@@ -1645,14 +2119,43 @@ loop106:
 	VMOVAPS   Z3, Z2
 	VMOVAPS   Z3, Z3
 
-skip108:
+skip122:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip123
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+
+skip123:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip109
+	JZ    skip124
 
-depth110:
+depth125:
 	VMOVUPS.Z        (R11), K1, Z4
 	VFMADD231PS.BCST (R10), Z4, Z0
 	VFMADD231PS.BCST (R10)(BX*1), Z4, Z1
@@ -1661,12 +2164,12 @@ depth110:
 	ADDQ             SI, R10
 	ADDQ             R8, R11
 	DECQ             R12
-	JNZ              depth110
+	JNZ              depth125
 
-skip109:
+skip124:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip111
+	JZ        skip126
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -1684,17 +2187,17 @@ skip109:
 	VADDPS    Z4, Z3, Z3
 	ADDQ      R11, R10
 
-skip111:
+skip126:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip112
+	JZ      skip127
 	VXORPS  Z4, Z4, Z4
 	VMAXPS  Z0, Z4, Z0
 	VMAXPS  Z1, Z4, Z1
 	VMAXPS  Z2, Z4, Z2
 	VMAXPS  Z3, Z4, Z3
 
-skip112:
+skip127:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -1714,44 +2217,65 @@ skip112:
 	ADDQ    R10, DX
 	SUBQ    $0x04, R9
 	CMPQ    R9, $0x04
-	JGE     loop106
+	JGE     loop120
 
-done107:
+done121:
 	// Tiles of 2 rows and 16 columns.
 	CMPQ R9, $0x02
-	JLT  done114
+	JLT  done129
 
-loop113:
+loop128:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip115
+	JZ        skip130
 	MOVQ      72(AX), DI
 	VMOVUPS.Z (DI), K1, Z1
 	VMOVAPS   Z1, Z0
 	VMOVAPS   Z1, Z1
 
-skip115:
+skip130:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip131
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+
+skip131:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip116
+	JZ    skip132
 
-depth117:
+depth133:
 	VMOVUPS.Z        (R10), K1, Z2
 	VFMADD231PS.BCST (DI), Z2, Z0
 	VFMADD231PS.BCST (DI)(BX*1), Z2, Z1
 	ADDQ             SI, DI
 	ADDQ             R8, R10
 	DECQ             R11
-	JNZ              depth117
+	JNZ              depth133
 
-skip116:
+skip132:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip118
+	JZ        skip134
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -1763,15 +2287,15 @@ skip116:
 	VADDPS    Z2, Z1, Z1
 	ADDQ      R10, DI
 
-skip118:
+skip134:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip119
+	JZ      skip135
 	VXORPS  Z2, Z2, Z2
 	VMAXPS  Z0, Z2, Z0
 	VMAXPS  Z1, Z2, Z1
 
-skip119:
+skip135:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -1787,41 +2311,58 @@ skip119:
 	ADDQ    DI, DX
 	SUBQ    $0x02, R9
 	CMPQ    R9, $0x02
-	JGE     loop113
+	JGE     loop128
 
-done114:
+done129:
 	// Tiles of 1 rows and 16 columns.
 	CMPQ R9, $0x01
-	JLT  done121
+	JLT  done137
 
-loop120:
+loop136:
 	VXORPS    Z0, Z0, Z0
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip122
+	JZ        skip138
 	MOVQ      72(AX), DI
 	VMOVUPS.Z (DI), K1, Z0
 	VMOVAPS   Z0, Z0
 
-skip122:
+skip138:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip139
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	ADDQ       R10, DI
+
+skip139:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip123
+	JZ    skip140
 
-depth124:
+depth141:
 	VMOVUPS.Z        (R10), K1, Z1
 	VFMADD231PS.BCST (DI), Z1, Z0
 	ADDQ             SI, DI
 	ADDQ             R8, R10
 	DECQ             R11
-	JNZ              depth124
+	JNZ              depth141
 
-skip123:
+skip140:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip125
+	JZ        skip142
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -1830,14 +2371,14 @@ skip123:
 	VADDPS    Z1, Z0, Z0
 	ADDQ      R10, DI
 
-skip125:
+skip142:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip126
+	JZ      skip143
 	VXORPS  Z1, Z1, Z1
 	VMAXPS  Z0, Z1, Z0
 
-skip126:
+skip143:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -1851,15 +2392,15 @@ skip126:
 	ADDQ    DI, DX
 	SUBQ    $0x01, R9
 	CMPQ    R9, $0x01
-	JGE     loop120
+	JGE     loop136
 
-done121:
-	JMP end90
+done137:
+	JMP end102
 
-wider91:
+wider103:
 	MOVQ  160(AX), R9
 	CMPQ  R9, $0x20
-	JGT   wider127
+	JGT   wider144
 	SUBQ  $0x10, R9
 	XORL  R10, R10
 	BTSQ  R9, R10
@@ -1869,9 +2410,9 @@ wider91:
 
 	// Tiles of 8 rows and 32 columns.
 	CMPQ R9, $0x08
-	JLT  done129
+	JLT  done146
 
-loop128:
+loop145:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -1890,7 +2431,7 @@ loop128:
 	VXORPS    Z15, Z15, Z15
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip130
+	JZ        skip147
 	MOVQ      72(AX), R10
 	VMOVUPS   (R10), Z1
 	VMOVAPS   Z1, Z0
@@ -1911,15 +2452,76 @@ loop128:
 	VMOVAPS   Z15, Z13
 	VMOVAPS   Z15, Z15
 
-skip130:
+skip147:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip148
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+
+skip148:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip131
+	JZ    skip149
 
-depth132:
+depth150:
 	VMOVUPS      (R12), Z16
 	VMOVUPS.Z    64(R12), K1, Z17
 	VBROADCASTSS (R10), Z18
@@ -1950,12 +2552,12 @@ depth132:
 	ADDQ         SI, R11
 	ADDQ         R8, R12
 	DECQ         R13
-	JNZ          depth132
+	JNZ          depth150
 
-skip131:
+skip149:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip133
+	JZ        skip151
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -2001,10 +2603,10 @@ skip131:
 	VADDPS    Z16, Z15, Z15
 	ADDQ      R11, R10
 
-skip133:
+skip151:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip134
+	JZ      skip152
 	VXORPS  Z16, Z16, Z16
 	VMAXPS  Z0, Z16, Z0
 	VMAXPS  Z1, Z16, Z1
@@ -2023,7 +2625,7 @@ skip133:
 	VMAXPS  Z14, Z16, Z14
 	VMAXPS  Z15, Z16, Z15
 
-skip134:
+skip152:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -2059,14 +2661,14 @@ skip134:
 	ADDQ    R10, DX
 	SUBQ    $0x08, R9
 	CMPQ    R9, $0x08
-	JGE     loop128
+	JGE     loop145
 
-done129:
+done146:
 	// Tiles of 4 rows and 32 columns.
 	CMPQ R9, $0x04
-	JLT  done136
+	JLT  done154
 
-loop135:
+loop153:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2077,7 +2679,7 @@ loop135:
 	VXORPS    Z7, Z7, Z7
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip137
+	JZ        skip155
 	MOVQ      72(AX), R10
 	VMOVUPS   (R10), Z1
 	VMOVAPS   Z1, Z0
@@ -2090,14 +2692,51 @@ loop135:
 	VMOVAPS   Z7, Z5
 	VMOVAPS   Z7, Z7
 
-skip137:
+skip155:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip156
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+
+skip156:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip138
+	JZ    skip157
 
-depth139:
+depth158:
 	VMOVUPS      (R11), Z8
 	VMOVUPS.Z    64(R11), K1, Z9
 	VBROADCASTSS (R10), Z10
@@ -2115,12 +2754,12 @@ depth139:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth139
+	JNZ          depth158
 
-skip138:
+skip157:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip140
+	JZ        skip159
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -2146,10 +2785,10 @@ skip138:
 	VADDPS    Z8, Z7, Z7
 	ADDQ      R11, R10
 
-skip140:
+skip159:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip141
+	JZ      skip160
 	VXORPS  Z8, Z8, Z8
 	VMAXPS  Z0, Z8, Z0
 	VMAXPS  Z1, Z8, Z1
@@ -2160,7 +2799,7 @@ skip140:
 	VMAXPS  Z6, Z8, Z6
 	VMAXPS  Z7, Z8, Z7
 
-skip141:
+skip160:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -2184,21 +2823,21 @@ skip141:
 	ADDQ    R10, DX
 	SUBQ    $0x04, R9
 	CMPQ    R9, $0x04
-	JGE     loop135
+	JGE     loop153
 
-done136:
+done154:
 	// Tiles of 2 rows and 32 columns.
 	CMPQ R9, $0x02
-	JLT  done143
+	JLT  done162
 
-loop142:
+loop161:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip144
+	JZ        skip163
 	MOVQ      72(AX), DI
 	VMOVUPS   (DI), Z1
 	VMOVAPS   Z1, Z0
@@ -2207,14 +2846,39 @@ loop142:
 	VMOVAPS   Z3, Z1
 	VMOVAPS   Z3, Z3
 
-skip144:
+skip163:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip164
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       R10, DI
+
+skip164:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip145
+	JZ    skip165
 
-depth146:
+depth166:
 	VMOVUPS      (R10), Z4
 	VMOVUPS.Z    64(R10), K1, Z5
 	VBROADCASTSS (DI), Z6
@@ -2226,12 +2890,12 @@ depth146:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth146
+	JNZ          depth166
 
-skip145:
+skip165:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip147
+	JZ        skip167
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -2247,17 +2911,17 @@ skip145:
 	VADDPS    Z4, Z3, Z3
 	ADDQ      R10, DI
 
-skip147:
+skip167:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip148
+	JZ      skip168
 	VXORPS  Z4, Z4, Z4
 	VMAXPS  Z0, Z4, Z0
 	VMAXPS  Z1, Z4, Z1
 	VMAXPS  Z2, Z4, Z2
 	VMAXPS  Z3, Z4, Z3
 
-skip148:
+skip168:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -2275,33 +2939,52 @@ skip148:
 	ADDQ    DI, DX
 	SUBQ    $0x02, R9
 	CMPQ    R9, $0x02
-	JGE     loop142
+	JGE     loop161
 
-done143:
+done162:
 	// Tiles of 1 rows and 32 columns.
 	CMPQ R9, $0x01
-	JLT  done150
+	JLT  done170
 
-loop149:
+loop169:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip151
+	JZ        skip171
 	MOVQ      72(AX), DI
 	VMOVUPS   (DI), Z0
 	VMOVAPS   Z0, Z0
 	VMOVUPS.Z 64(DI), K1, Z1
 	VMOVAPS   Z1, Z1
 
-skip151:
+skip171:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip172
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       R10, DI
+
+skip172:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip152
+	JZ    skip173
 
-depth153:
+depth174:
 	VMOVUPS      (R10), Z2
 	VMOVUPS.Z    64(R10), K1, Z3
 	VBROADCASTSS (DI), Z4
@@ -2310,12 +2993,12 @@ depth153:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth153
+	JNZ          depth174
 
-skip152:
+skip173:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip154
+	JZ        skip175
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -2326,15 +3009,15 @@ skip152:
 	VADDPS    Z2, Z1, Z1
 	ADDQ      R10, DI
 
-skip154:
+skip175:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip155
+	JZ      skip176
 	VXORPS  Z2, Z2, Z2
 	VMAXPS  Z0, Z2, Z0
 	VMAXPS  Z1, Z2, Z1
 
-skip155:
+skip176:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -2349,15 +3032,15 @@ skip155:
 	ADDQ    DI, DX
 	SUBQ    $0x01, R9
 	CMPQ    R9, $0x01
-	JGE     loop149
+	JGE     loop169
 
-done150:
-	JMP end90
+done170:
+	JMP end102
 
-wider127:
+wider144:
 	MOVQ  160(AX), R9
 	CMPQ  R9, $0x30
-	JGT   wider156
+	JGT   wider177
 	SUBQ  $0x20, R9
 	XORL  R10, R10
 	BTSQ  R9, R10
@@ -2367,9 +3050,9 @@ wider127:
 
 	// Tiles of 8 rows and 48 columns.
 	CMPQ R9, $0x08
-	JLT  done158
+	JLT  done179
 
-loop157:
+loop178:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2396,7 +3079,7 @@ loop157:
 	VXORPS    Z23, Z23, Z23
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip159
+	JZ        skip180
 	MOVQ      72(AX), R10
 	VMOVUPS   (R10), Z1
 	VMOVAPS   Z1, Z0
@@ -2426,15 +3109,92 @@ loop157:
 	VMOVAPS   Z23, Z20
 	VMOVAPS   Z23, Z23
 
-skip159:
+skip180:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip181
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+
+skip181:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip160
+	JZ    skip182
 
-depth161:
+depth183:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS.Z    128(R12), K1, Z26
@@ -2474,12 +3234,12 @@ depth161:
 	ADDQ         SI, R11
 	ADDQ         R8, R12
 	DECQ         R13
-	JNZ          depth161
+	JNZ          depth183
 
-skip160:
+skip182:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip162
+	JZ        skip184
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -2541,10 +3301,10 @@ skip160:
 	VADDPS    Z24, Z23, Z23
 	ADDQ      R11, R10
 
-skip162:
+skip184:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip163
+	JZ      skip185
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z0, Z24, Z0
 	VMAXPS  Z1, Z24, Z1
@@ -2571,7 +3331,7 @@ skip162:
 	VMAXPS  Z22, Z24, Z22
 	VMAXPS  Z23, Z24, Z23
 
-skip163:
+skip185:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -2615,14 +3375,14 @@ skip163:
 	ADDQ    R10, DX
 	SUBQ    $0x08, R9
 	CMPQ    R9, $0x08
-	JGE     loop157
+	JGE     loop178
 
-done158:
+done179:
 	// Tiles of 4 rows and 48 columns.
 	CMPQ R9, $0x04
-	JLT  done165
+	JLT  done187
 
-loop164:
+loop186:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2637,7 +3397,7 @@ loop164:
 	VXORPS    Z11, Z11, Z11
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip166
+	JZ        skip188
 	MOVQ      72(AX), R10
 	VMOVUPS   (R10), Z1
 	VMOVAPS   Z1, Z0
@@ -2655,14 +3415,59 @@ loop164:
 	VMOVAPS   Z11, Z8
 	VMOVAPS   Z11, Z11
 
-skip166:
+skip188:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip189
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+
+skip189:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip167
+	JZ    skip190
 
-depth168:
+depth191:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VMOVUPS.Z    128(R11), K1, Z14
@@ -2685,12 +3490,12 @@ depth168:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth168
+	JNZ          depth191
 
-skip167:
+skip190:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip169
+	JZ        skip192
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -2724,10 +3529,10 @@ skip167:
 	VADDPS    Z12, Z11, Z11
 	ADDQ      R11, R10
 
-skip169:
+skip192:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip170
+	JZ      skip193
 	VXORPS  Z12, Z12, Z12
 	VMAXPS  Z0, Z12, Z0
 	VMAXPS  Z1, Z12, Z1
@@ -2742,7 +3547,7 @@ skip169:
 	VMAXPS  Z10, Z12, Z10
 	VMAXPS  Z11, Z12, Z11
 
-skip170:
+skip193:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -2770,14 +3575,14 @@ skip170:
 	ADDQ    R10, DX
 	SUBQ    $0x04, R9
 	CMPQ    R9, $0x04
-	JGE     loop164
+	JGE     loop186
 
-done165:
+done187:
 	// Tiles of 2 rows and 48 columns.
 	CMPQ R9, $0x02
-	JLT  done172
+	JLT  done195
 
-loop171:
+loop194:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2786,7 +3591,7 @@ loop171:
 	VXORPS    Z5, Z5, Z5
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip173
+	JZ        skip196
 	MOVQ      72(AX), DI
 	VMOVUPS   (DI), Z1
 	VMOVAPS   Z1, Z0
@@ -2798,14 +3603,43 @@ loop171:
 	VMOVAPS   Z5, Z2
 	VMOVAPS   Z5, Z5
 
-skip173:
+skip196:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip197
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       R10, DI
+
+skip197:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip174
+	JZ    skip198
 
-depth175:
+depth199:
 	VMOVUPS      (R10), Z6
 	VMOVUPS      64(R10), Z7
 	VMOVUPS.Z    128(R10), K1, Z8
@@ -2820,12 +3654,12 @@ depth175:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth175
+	JNZ          depth199
 
-skip174:
+skip198:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip176
+	JZ        skip200
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -2845,10 +3679,10 @@ skip174:
 	VADDPS    Z6, Z5, Z5
 	ADDQ      R10, DI
 
-skip176:
+skip200:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip177
+	JZ      skip201
 	VXORPS  Z6, Z6, Z6
 	VMAXPS  Z0, Z6, Z0
 	VMAXPS  Z1, Z6, Z1
@@ -2857,7 +3691,7 @@ skip176:
 	VMAXPS  Z4, Z6, Z4
 	VMAXPS  Z5, Z6, Z5
 
-skip177:
+skip201:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -2877,20 +3711,20 @@ skip177:
 	ADDQ    DI, DX
 	SUBQ    $0x02, R9
 	CMPQ    R9, $0x02
-	JGE     loop171
+	JGE     loop194
 
-done172:
+done195:
 	// Tiles of 1 rows and 48 columns.
 	CMPQ R9, $0x01
-	JLT  done179
+	JLT  done203
 
-loop178:
+loop202:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip180
+	JZ        skip204
 	MOVQ      72(AX), DI
 	VMOVUPS   (DI), Z0
 	VMOVAPS   Z0, Z0
@@ -2899,14 +3733,35 @@ loop178:
 	VMOVUPS.Z 128(DI), K1, Z2
 	VMOVAPS   Z2, Z2
 
-skip180:
+skip204:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip205
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       R10, DI
+
+skip205:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip181
+	JZ    skip206
 
-depth182:
+depth207:
 	VMOVUPS      (R10), Z3
 	VMOVUPS      64(R10), Z4
 	VMOVUPS.Z    128(R10), K1, Z5
@@ -2917,12 +3772,12 @@ depth182:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth182
+	JNZ          depth207
 
-skip181:
+skip206:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip183
+	JZ        skip208
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -2935,16 +3790,16 @@ skip181:
 	VADDPS    Z3, Z2, Z2
 	ADDQ      R10, DI
 
-skip183:
+skip208:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip184
+	JZ      skip209
 	VXORPS  Z3, Z3, Z3
 	VMAXPS  Z0, Z3, Z0
 	VMAXPS  Z1, Z3, Z1
 	VMAXPS  Z2, Z3, Z2
 
-skip184:
+skip209:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -2960,15 +3815,15 @@ skip184:
 	ADDQ    DI, DX
 	SUBQ    $0x01, R9
 	CMPQ    R9, $0x01
-	JGE     loop178
+	JGE     loop202
 
-done179:
-	JMP end90
+done203:
+	JMP end102
 
-wider156:
+wider177:
 	MOVQ  160(AX), R9
 	CMPQ  R9, $0x40
-	JGT   wider185
+	JGT   wider210
 	SUBQ  $0x30, R9
 	XORL  R10, R10
 	BTSQ  R9, R10
@@ -2978,9 +3833,9 @@ wider156:
 
 	// Tiles of 6 rows and 64 columns.
 	CMPQ R9, $0x06
-	JLT  done187
+	JLT  done212
 
-loop186:
+loop211:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -3007,7 +3862,7 @@ loop186:
 	VXORPS    Z23, Z23, Z23
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip188
+	JZ        skip213
 	MOVQ      72(AX), R10
 	VMOVUPS   (R10), Z1
 	VMOVAPS   Z1, Z0
@@ -3038,15 +3893,88 @@ loop186:
 	VMOVAPS   Z23, Z19
 	VMOVAPS   Z23, Z23
 
-skip188:
+skip213:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip214
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+
+skip214:
 	MOVQ  DX, R10
 	LEAQ  (R10)(BX*4), R11
 	MOVQ  24(AX), R12
 	MOVQ  168(AX), R13
 	TESTQ R13, R13
-	JZ    skip189
+	JZ    skip215
 
-depth190:
+depth216:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -3085,12 +4013,12 @@ depth190:
 	ADDQ         SI, R11
 	ADDQ         R8, R12
 	DECQ         R13
-	JNZ          depth190
+	JNZ          depth216
 
-skip189:
+skip215:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip191
+	JZ        skip217
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -3150,10 +4078,10 @@ skip189:
 	VADDPS    Z24, Z23, Z23
 	ADDQ      R11, R10
 
-skip191:
+skip217:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip192
+	JZ      skip218
 	VXORPS  Z24, Z24, Z24
 	VMAXPS  Z0, Z24, Z0
 	VMAXPS  Z1, Z24, Z1
@@ -3180,7 +4108,7 @@ skip191:
 	VMAXPS  Z22, Z24, Z22
 	VMAXPS  Z23, Z24, Z23
 
-skip192:
+skip218:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -3222,14 +4150,14 @@ skip192:
 	ADDQ    R10, DX
 	SUBQ    $0x06, R9
 	CMPQ    R9, $0x06
-	JGE     loop186
+	JGE     loop211
 
-done187:
+done212:
 	// Tiles of 4 rows and 64 columns.
 	CMPQ R9, $0x04
-	JLT  done194
+	JLT  done220
 
-loop193:
+loop219:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -3248,7 +4176,7 @@ loop193:
 	VXORPS    Z15, Z15, Z15
 	MOVQ      80(AX), R10
 	TESTQ     R10, R10
-	JZ        skip195
+	JZ        skip221
 	MOVQ      72(AX), R10
 	VMOVUPS   (R10), Z1
 	VMOVAPS   Z1, Z0
@@ -3271,14 +4199,67 @@ loop193:
 	VMOVAPS   Z15, Z11
 	VMOVAPS   Z15, Z15
 
-skip195:
+skip221:
+	MOVQ       48(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	MOVQ       104(AX), R10
+	TESTQ      R10, R10
+	JZ         skip222
+	MOVQ       96(AX), R10
+	MOVQ       144(AX), R11
+	SHLQ       $0x02, R11
+	ADDQ       CX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+
+skip222:
 	MOVQ  DX, R10
 	MOVQ  24(AX), R11
 	MOVQ  168(AX), R12
 	TESTQ R12, R12
-	JZ    skip196
+	JZ    skip223
 
-depth197:
+depth224:
 	VMOVUPS      (R11), Z16
 	VMOVUPS      64(R11), Z17
 	VMOVUPS      128(R11), Z18
@@ -3306,12 +4287,12 @@ depth197:
 	ADDQ         SI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          depth197
+	JNZ          depth224
 
-skip196:
+skip223:
 	MOVQ      104(AX), R10
 	TESTQ     R10, R10
-	JZ        skip198
+	JZ        skip225
 	MOVQ      96(AX), R10
 	MOVQ      144(AX), R11
 	SHLQ      $0x02, R11
@@ -3353,10 +4334,10 @@ skip196:
 	VADDPS    Z16, Z15, Z15
 	ADDQ      R11, R10
 
-skip198:
+skip225:
 	MOVBQZX 176(AX), R10
 	TESTQ   R10, R10
-	JZ      skip199
+	JZ      skip226
 	VXORPS  Z16, Z16, Z16
 	VMAXPS  Z0, Z16, Z0
 	VMAXPS  Z1, Z16, Z1
@@ -3375,7 +4356,7 @@ skip198:
 	VMAXPS  Z14, Z16, Z14
 	VMAXPS  Z15, Z16, Z15
 
-skip199:
+skip226:
 	MOVQ    48(AX), R10
 	MOVQ    144(AX), R11
 	SHLQ    $0x02, R11
@@ -3407,14 +4388,14 @@ skip199:
 	ADDQ    R10, DX
 	SUBQ    $0x04, R9
 	CMPQ    R9, $0x04
-	JGE     loop193
+	JGE     loop219
 
-done194:
+done220:
 	// Tiles of 2 rows and 64 columns.
 	CMPQ R9, $0x02
-	JLT  done201
+	JLT  done228
 
-loop200:
+loop227:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -3425,7 +4406,7 @@ loop200:
 	VXORPS    Z7, Z7, Z7
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip202
+	JZ        skip229
 	MOVQ      72(AX), DI
 	VMOVUPS   (DI), Z1
 	VMOVAPS   Z1, Z0
@@ -3440,14 +4421,47 @@ loop200:
 	VMOVAPS   Z7, Z3
 	VMOVAPS   Z7, Z7
 
-skip202:
+skip229:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip230
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       R10, DI
+
+skip230:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip203
+	JZ    skip231
 
-depth204:
+depth232:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VMOVUPS      128(R10), Z10
@@ -3465,12 +4479,12 @@ depth204:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth204
+	JNZ          depth232
 
-skip203:
+skip231:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip205
+	JZ        skip233
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -3494,10 +4508,10 @@ skip203:
 	VADDPS    Z8, Z7, Z7
 	ADDQ      R10, DI
 
-skip205:
+skip233:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip206
+	JZ      skip234
 	VXORPS  Z8, Z8, Z8
 	VMAXPS  Z0, Z8, Z0
 	VMAXPS  Z1, Z8, Z1
@@ -3508,7 +4522,7 @@ skip205:
 	VMAXPS  Z6, Z8, Z6
 	VMAXPS  Z7, Z8, Z7
 
-skip206:
+skip234:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -3530,21 +4544,21 @@ skip206:
 	ADDQ    DI, DX
 	SUBQ    $0x02, R9
 	CMPQ    R9, $0x02
-	JGE     loop200
+	JGE     loop227
 
-done201:
+done228:
 	// Tiles of 1 rows and 64 columns.
 	CMPQ R9, $0x01
-	JLT  done208
+	JLT  done236
 
-loop207:
+loop235:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	MOVQ      80(AX), DI
 	TESTQ     DI, DI
-	JZ        skip209
+	JZ        skip237
 	MOVQ      72(AX), DI
 	VMOVUPS   (DI), Z0
 	VMOVAPS   Z0, Z0
@@ -3555,14 +4569,37 @@ loop207:
 	VMOVUPS.Z 192(DI), K1, Z3
 	VMOVAPS   Z3, Z3
 
-skip209:
+skip237:
+	MOVQ       48(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       R10, DI
+	MOVQ       104(AX), DI
+	TESTQ      DI, DI
+	JZ         skip238
+	MOVQ       96(AX), DI
+	MOVQ       144(AX), R10
+	SHLQ       $0x02, R10
+	ADDQ       CX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       R10, DI
+
+skip238:
 	MOVQ  DX, DI
 	MOVQ  24(AX), R10
 	MOVQ  168(AX), R11
 	TESTQ R11, R11
-	JZ    skip210
+	JZ    skip239
 
-depth211:
+depth240:
 	VMOVUPS      (R10), Z4
 	VMOVUPS      64(R10), Z5
 	VMOVUPS      128(R10), Z6
@@ -3575,12 +4612,12 @@ depth211:
 	ADDQ         SI, DI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          depth211
+	JNZ          depth240
 
-skip210:
+skip239:
 	MOVQ      104(AX), DI
 	TESTQ     DI, DI
-	JZ        skip212
+	JZ        skip241
 	MOVQ      96(AX), DI
 	MOVQ      144(AX), R10
 	SHLQ      $0x02, R10
@@ -3595,17 +4632,17 @@ skip210:
 	VADDPS    Z4, Z3, Z3
 	ADDQ      R10, DI
 
-skip212:
+skip241:
 	MOVBQZX 176(AX), DI
 	TESTQ   DI, DI
-	JZ      skip213
+	JZ      skip242
 	VXORPS  Z4, Z4, Z4
 	VMAXPS  Z0, Z4, Z0
 	VMAXPS  Z1, Z4, Z1
 	VMAXPS  Z2, Z4, Z2
 	VMAXPS  Z3, Z4, Z3
 
-skip213:
+skip242:
 	MOVQ    48(AX), DI
 	MOVQ    144(AX), R10
 	SHLQ    $0x02, R10
@@ -3622,13 +4659,13 @@ skip213:
 	ADDQ    DI, DX
 	SUBQ    $0x01, R9
 	CMPQ    R9, $0x01
-	JGE     loop207
+	JGE     loop235
 
-done208:
-	JMP end90
+done236:
+	JMP end102
 
-wider185:
-end90:
+wider210:
+end102:
 	VZEROUPPER
 	RET
 
@@ -3652,9 +4689,9 @@ TEXT ·fmaLoopAVX2(SB), NOSPLIT, $0-16
 	MOVQ         rounds+0(FP), AX
 	MOVQ         AX, CX
 	CMPQ         CX, $0x01
-	JLT          done215
+	JLT          done244
 
-loop214:
+loop243:
 	VFMADD231PS Y12, Y13, Y0
 	VFMADD231PS Y12, Y13, Y1
 	VFMADD231PS Y12, Y13, Y2
@@ -3669,9 +4706,9 @@ loop214:
 	VFMADD231PS Y12, Y13, Y11
 	SUBQ        $0x01, CX
 	CMPQ        CX, $0x01
-	JGE         loop214
+	JGE         loop243
 
-done215:
+done244:
 	IMUL3Q $0x000000c0, AX, AX
 	MOVQ   AX, ret+8(FP)
 	VZEROUPPER
@@ -3697,9 +4734,9 @@ TEXT ·fmaLoopAVX512(SB), NOSPLIT, $0-16
 	MOVQ         rounds+0(FP), AX
 	MOVQ         AX, CX
 	CMPQ         CX, $0x01
-	JLT          done217
+	JLT          done246
 
-loop216:
+loop245:
 	VFMADD231PS Z12, Z13, Z0
 	VFMADD231PS Z12, Z13, Z1
 	VFMADD231PS Z12, Z13, Z2
@@ -3714,9 +4751,9 @@ loop216:
 	VFMADD231PS Z12, Z13, Z11
 	SUBQ        $0x01, CX
 	CMPQ        CX, $0x01
-	JGE         loop216
+	JGE         loop245
 
-done217:
+done246:
 	IMUL3Q $0x00000180, AX, AX
 	MOVQ   AX, ret+8(FP)
 	VZEROUPPER

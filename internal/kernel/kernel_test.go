@@ -48,6 +48,15 @@ func TestKernelsEqualTheirPlainLoops(t *testing.T) {
 		"MulAddRows":         func(g *guarded, rows, n int) { MulAddRows(g.matrix(rows, n), g.matrix(rows, n), g.vector(n)) },
 		"SoftmaxColumns":     func(g *guarded, rows, n int) { SoftmaxColumns(g.matrix(rows, n), 12) },
 		"SoftmaxColumnsGrad": func(g *guarded, rows, n int) { SoftmaxColumnsGrad(g.matrix(rows, n), g.matrix(rows, n), 0.3) },
+		"MulAddAt": func(g *guarded, rows, n int) {
+			indices := func(limit int) (picked []int32) {
+				for range rows {
+					picked = append(picked, g.random.Int32N(int32(limit)))
+				}
+				return picked
+			}
+			MulAddAt(g.matrix(3, n+1), g.matrix(5, n+1), g.matrix(7, n+1), indices(3), indices(5), indices(7))
+		},
 		"LayerNorm": func(g *guarded, rows, n int) {
 			n += 3 // a narrower row can have so little spread that rounding decides
 			x, gain, stats := g.vector(rows*n), g.vector(n), g.vector(2*rows)
@@ -134,6 +143,8 @@ func TestShapeSlipsPanicBeforeTheAssemblyRuns(t *testing.T) {
 		"short result": func() { MatMul(short, square, square, Overwrite) },
 		"short factor": func() { MatMulTB(square, square, short, Overwrite) },
 		"short addend": func() { Affine(square, square, square, Epilogue{Addend: short.Data}) },
+		"row index":    func() { MulAddAt(square, square, square, []int32{0}, []int32{4}, []int32{0}) },
+		"negative row": func() { MulAddAt(square, square, square, []int32{-1}, []int32{0}, []int32{0}) },
 		"depths":       func() { MatMulTA(square, square.Block(0, 0, 3, 4), square, Overwrite) },
 	} {
 		t.Run(name, func(t *testing.T) {

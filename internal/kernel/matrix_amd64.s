@@ -21,21 +21,23 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-96
 
 loop1:
 	MOVQ DX, R9
-	MOVQ AX, R11
-	LEAQ (R9)(BX*4), R10
+	MOVQ AX, R10
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
 	MOVQ x_Cols+56(FP), R12
 	CMPQ R12, $0x04
 	JLT  done4
 
 loop3:
 	VMOVUPS     (R9), X0
-	VINSERTF128 $0x01, (R10), Y0, Y0
+	VINSERTF128 $0x01, (R11), Y0, Y0
 	VMOVUPS     (R9)(BX*1), X1
-	VINSERTF128 $0x01, (R10)(BX*1), Y1, Y1
+	VINSERTF128 $0x01, (R11)(BX*1), Y1, Y1
 	VMOVUPS     (R9)(BX*2), X2
-	VINSERTF128 $0x01, (R10)(BX*2), Y2, Y2
+	VINSERTF128 $0x01, (R11)(BX*2), Y2, Y2
 	VMOVUPS     (R9)(SI*1), X3
-	VINSERTF128 $0x01, (R10)(SI*1), Y3, Y3
+	VINSERTF128 $0x01, (R11)(SI*1), Y3, Y3
 	VUNPCKLPS   Y1, Y0, Y4
 	VUNPCKHPS   Y1, Y0, Y5
 	VUNPCKLPS   Y3, Y2, Y6
@@ -44,19 +46,18 @@ loop3:
 	VUNPCKHPD   Y6, Y4, Y4
 	VUNPCKLPD   Y7, Y5, Y6
 	VUNPCKHPD   Y7, Y5, Y5
-	VMOVUPS     Y8, (R11)
-	VMOVUPS     Y4, (R11)(CX*1)
-	VMOVUPS     Y6, (R11)(CX*2)
-	VMOVUPS     Y5, (R11)(DI*1)
+	VMOVUPS     Y8, (R10)
+	VMOVUPS     Y4, (R10)(CX*1)
+	VMOVUPS     Y6, (R10)(CX*2)
+	VMOVUPS     Y5, (R10)(DI*1)
 	ADDQ        $0x10, R9
-	ADDQ        $0x10, R10
-	LEAQ        (R11)(CX*4), R11
+	ADDQ        $0x10, R11
+	LEAQ        (R10)(CX*4), R10
 	SUBQ        $0x04, R12
 	CMPQ        R12, $0x04
 	JGE         loop3
 
 done4:
-	LEAQ (DX)(BX*8), DX
 	ADDQ $0x20, AX
 	SUBQ $0x08, R8
 	CMPQ R8, $0x08
@@ -67,7 +68,7 @@ done2:
 	RET
 
 // func transposeAVX512(dst Matrix, x Matrix)
-// Requires: AVX
+// Requires: AVX, AVX512F
 TEXT ·transposeAVX512(SB), NOSPLIT, $0-96
 	MOVQ dst_Data_base+24(FP), AX
 	MOVQ dst_Stride+16(FP), CX
@@ -78,53 +79,116 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-96
 	LEAQ (BX)(BX*2), SI
 	LEAQ (CX)(CX*2), DI
 	MOVQ x_Rows+48(FP), R8
-	CMPQ R8, $0x08
+	CMPQ R8, $0x10
 	JLT  done6
 
 loop5:
 	MOVQ DX, R9
-	MOVQ AX, R11
-	LEAQ (R9)(BX*4), R10
-	MOVQ x_Cols+56(FP), R12
-	CMPQ R12, $0x04
+	MOVQ AX, R10
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R12
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R13
+	LEAQ (DX)(BX*4), DX
+	MOVQ x_Cols+56(FP), R14
+	CMPQ R14, $0x04
 	JLT  done8
 
 loop7:
-	VMOVUPS     (R9), X0
-	VINSERTF128 $0x01, (R10), Y0, Y0
-	VMOVUPS     (R9)(BX*1), X1
-	VINSERTF128 $0x01, (R10)(BX*1), Y1, Y1
-	VMOVUPS     (R9)(BX*2), X2
-	VINSERTF128 $0x01, (R10)(BX*2), Y2, Y2
-	VMOVUPS     (R9)(SI*1), X3
-	VINSERTF128 $0x01, (R10)(SI*1), Y3, Y3
-	VUNPCKLPS   Y1, Y0, Y4
-	VUNPCKHPS   Y1, Y0, Y5
-	VUNPCKLPS   Y3, Y2, Y6
-	VUNPCKHPS   Y3, Y2, Y7
-	VUNPCKLPD   Y6, Y4, Y8
-	VUNPCKHPD   Y6, Y4, Y4
-	VUNPCKLPD   Y7, Y5, Y6
-	VUNPCKHPD   Y7, Y5, Y5
-	VMOVUPS     Y8, (R11)
-	VMOVUPS     Y4, (R11)(CX*1)
-	VMOVUPS     Y6, (R11)(CX*2)
-	VMOVUPS     Y5, (R11)(DI*1)
-	ADDQ        $0x10, R9
-	ADDQ        $0x10, R10
-	LEAQ        (R11)(CX*4), R11
-	SUBQ        $0x04, R12
-	CMPQ        R12, $0x04
-	JGE         loop7
+	VMOVUPS      (R9), X0
+	VINSERTF32X4 $0x01, (R11), Z0, Z0
+	VINSERTF32X4 $0x02, (R12), Z0, Z0
+	VINSERTF32X4 $0x03, (R13), Z0, Z0
+	VMOVUPS      (R9)(BX*1), X1
+	VINSERTF32X4 $0x01, (R11)(BX*1), Z1, Z1
+	VINSERTF32X4 $0x02, (R12)(BX*1), Z1, Z1
+	VINSERTF32X4 $0x03, (R13)(BX*1), Z1, Z1
+	VMOVUPS      (R9)(BX*2), X2
+	VINSERTF32X4 $0x01, (R11)(BX*2), Z2, Z2
+	VINSERTF32X4 $0x02, (R12)(BX*2), Z2, Z2
+	VINSERTF32X4 $0x03, (R13)(BX*2), Z2, Z2
+	VMOVUPS      (R9)(SI*1), X3
+	VINSERTF32X4 $0x01, (R11)(SI*1), Z3, Z3
+	VINSERTF32X4 $0x02, (R12)(SI*1), Z3, Z3
+	VINSERTF32X4 $0x03, (R13)(SI*1), Z3, Z3
+	VUNPCKLPS    Z1, Z0, Z4
+	VUNPCKHPS    Z1, Z0, Z5
+	VUNPCKLPS    Z3, Z2, Z6
+	VUNPCKHPS    Z3, Z2, Z7
+	VUNPCKLPD    Z6, Z4, Z8
+	VUNPCKHPD    Z6, Z4, Z4
+	VUNPCKLPD    Z7, Z5, Z6
+	VUNPCKHPD    Z7, Z5, Z5
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z4, (R10)(CX*1)
+	VMOVUPS      Z6, (R10)(CX*2)
+	VMOVUPS      Z5, (R10)(DI*1)
+	ADDQ         $0x10, R9
+	ADDQ         $0x10, R11
+	ADDQ         $0x10, R12
+	ADDQ         $0x10, R13
+	LEAQ         (R10)(CX*4), R10
+	SUBQ         $0x04, R14
+	CMPQ         R14, $0x04
+	JGE          loop7
 
 done8:
-	LEAQ (DX)(BX*8), DX
-	ADDQ $0x20, AX
-	SUBQ $0x08, R8
-	CMPQ R8, $0x08
+	ADDQ $0x40, AX
+	SUBQ $0x10, R8
+	CMPQ R8, $0x10
 	JGE  loop5
 
 done6:
+	CMPQ R8, $0x08
+	JLT  done10
+
+loop9:
+	MOVQ DX, R9
+	MOVQ AX, R10
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
+	MOVQ x_Cols+56(FP), R12
+	CMPQ R12, $0x04
+	JLT  done12
+
+loop11:
+	VMOVUPS     (R9), X9
+	VINSERTF128 $0x01, (R11), Y9, Y9
+	VMOVUPS     (R9)(BX*1), X10
+	VINSERTF128 $0x01, (R11)(BX*1), Y10, Y10
+	VMOVUPS     (R9)(BX*2), X11
+	VINSERTF128 $0x01, (R11)(BX*2), Y11, Y11
+	VMOVUPS     (R9)(SI*1), X12
+	VINSERTF128 $0x01, (R11)(SI*1), Y12, Y12
+	VUNPCKLPS   Y10, Y9, Y0
+	VUNPCKHPS   Y10, Y9, Y1
+	VUNPCKLPS   Y12, Y11, Y2
+	VUNPCKHPS   Y12, Y11, Y3
+	VUNPCKLPD   Y2, Y0, Y4
+	VUNPCKHPD   Y2, Y0, Y0
+	VUNPCKLPD   Y3, Y1, Y2
+	VUNPCKHPD   Y3, Y1, Y1
+	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y0, (R10)(CX*1)
+	VMOVUPS     Y2, (R10)(CX*2)
+	VMOVUPS     Y1, (R10)(DI*1)
+	ADDQ        $0x10, R9
+	ADDQ        $0x10, R11
+	LEAQ        (R10)(CX*4), R10
+	SUBQ        $0x04, R12
+	CMPQ        R12, $0x04
+	JGE         loop11
+
+done12:
+	ADDQ $0x20, AX
+	SUBQ $0x08, R8
+	CMPQ R8, $0x08
+	JGE  loop9
+
+done10:
 	VZEROUPPER
 	RET
 
@@ -141,25 +205,27 @@ TEXT ·transposeAddAVX2(SB), NOSPLIT, $0-96
 	LEAQ (CX)(CX*2), DI
 	MOVQ x_Rows+48(FP), R8
 	CMPQ R8, $0x08
-	JLT  done10
+	JLT  done14
 
-loop9:
+loop13:
 	MOVQ DX, R9
-	MOVQ AX, R11
-	LEAQ (R9)(BX*4), R10
+	MOVQ AX, R10
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
 	MOVQ x_Cols+56(FP), R12
 	CMPQ R12, $0x04
-	JLT  done12
+	JLT  done16
 
-loop11:
+loop15:
 	VMOVUPS     (R9), X0
-	VINSERTF128 $0x01, (R10), Y0, Y0
+	VINSERTF128 $0x01, (R11), Y0, Y0
 	VMOVUPS     (R9)(BX*1), X1
-	VINSERTF128 $0x01, (R10)(BX*1), Y1, Y1
+	VINSERTF128 $0x01, (R11)(BX*1), Y1, Y1
 	VMOVUPS     (R9)(BX*2), X2
-	VINSERTF128 $0x01, (R10)(BX*2), Y2, Y2
+	VINSERTF128 $0x01, (R11)(BX*2), Y2, Y2
 	VMOVUPS     (R9)(SI*1), X3
-	VINSERTF128 $0x01, (R10)(SI*1), Y3, Y3
+	VINSERTF128 $0x01, (R11)(SI*1), Y3, Y3
 	VUNPCKLPS   Y1, Y0, Y4
 	VUNPCKHPS   Y1, Y0, Y5
 	VUNPCKLPS   Y3, Y2, Y6
@@ -168,34 +234,33 @@ loop11:
 	VUNPCKHPD   Y6, Y4, Y4
 	VUNPCKLPD   Y7, Y5, Y6
 	VUNPCKHPD   Y7, Y5, Y5
-	VADDPS      (R11), Y8, Y8
-	VMOVUPS     Y8, (R11)
-	VADDPS      (R11)(CX*1), Y4, Y4
-	VMOVUPS     Y4, (R11)(CX*1)
-	VADDPS      (R11)(CX*2), Y6, Y6
-	VMOVUPS     Y6, (R11)(CX*2)
-	VADDPS      (R11)(DI*1), Y5, Y5
-	VMOVUPS     Y5, (R11)(DI*1)
+	VADDPS      (R10), Y8, Y8
+	VMOVUPS     Y8, (R10)
+	VADDPS      (R10)(CX*1), Y4, Y4
+	VMOVUPS     Y4, (R10)(CX*1)
+	VADDPS      (R10)(CX*2), Y6, Y6
+	VMOVUPS     Y6, (R10)(CX*2)
+	VADDPS      (R10)(DI*1), Y5, Y5
+	VMOVUPS     Y5, (R10)(DI*1)
 	ADDQ        $0x10, R9
-	ADDQ        $0x10, R10
-	LEAQ        (R11)(CX*4), R11
+	ADDQ        $0x10, R11
+	LEAQ        (R10)(CX*4), R10
 	SUBQ        $0x04, R12
 	CMPQ        R12, $0x04
-	JGE         loop11
+	JGE         loop15
 
-done12:
-	LEAQ (DX)(BX*8), DX
+done16:
 	ADDQ $0x20, AX
 	SUBQ $0x08, R8
 	CMPQ R8, $0x08
-	JGE  loop9
+	JGE  loop13
 
-done10:
+done14:
 	VZEROUPPER
 	RET
 
 // func transposeAddAVX512(dst Matrix, x Matrix)
-// Requires: AVX
+// Requires: AVX, AVX512F
 TEXT ·transposeAddAVX512(SB), NOSPLIT, $0-96
 	MOVQ dst_Data_base+24(FP), AX
 	MOVQ dst_Stride+16(FP), CX
@@ -206,57 +271,124 @@ TEXT ·transposeAddAVX512(SB), NOSPLIT, $0-96
 	LEAQ (BX)(BX*2), SI
 	LEAQ (CX)(CX*2), DI
 	MOVQ x_Rows+48(FP), R8
-	CMPQ R8, $0x08
-	JLT  done14
+	CMPQ R8, $0x10
+	JLT  done18
 
-loop13:
+loop17:
 	MOVQ DX, R9
-	MOVQ AX, R11
-	LEAQ (R9)(BX*4), R10
+	MOVQ AX, R10
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R12
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R13
+	LEAQ (DX)(BX*4), DX
+	MOVQ x_Cols+56(FP), R14
+	CMPQ R14, $0x04
+	JLT  done20
+
+loop19:
+	VMOVUPS      (R9), X0
+	VINSERTF32X4 $0x01, (R11), Z0, Z0
+	VINSERTF32X4 $0x02, (R12), Z0, Z0
+	VINSERTF32X4 $0x03, (R13), Z0, Z0
+	VMOVUPS      (R9)(BX*1), X1
+	VINSERTF32X4 $0x01, (R11)(BX*1), Z1, Z1
+	VINSERTF32X4 $0x02, (R12)(BX*1), Z1, Z1
+	VINSERTF32X4 $0x03, (R13)(BX*1), Z1, Z1
+	VMOVUPS      (R9)(BX*2), X2
+	VINSERTF32X4 $0x01, (R11)(BX*2), Z2, Z2
+	VINSERTF32X4 $0x02, (R12)(BX*2), Z2, Z2
+	VINSERTF32X4 $0x03, (R13)(BX*2), Z2, Z2
+	VMOVUPS      (R9)(SI*1), X3
+	VINSERTF32X4 $0x01, (R11)(SI*1), Z3, Z3
+	VINSERTF32X4 $0x02, (R12)(SI*1), Z3, Z3
+	VINSERTF32X4 $0x03, (R13)(SI*1), Z3, Z3
+	VUNPCKLPS    Z1, Z0, Z4
+	VUNPCKHPS    Z1, Z0, Z5
+	VUNPCKLPS    Z3, Z2, Z6
+	VUNPCKHPS    Z3, Z2, Z7
+	VUNPCKLPD    Z6, Z4, Z8
+	VUNPCKHPD    Z6, Z4, Z4
+	VUNPCKLPD    Z7, Z5, Z6
+	VUNPCKHPD    Z7, Z5, Z5
+	VADDPS       (R10), Z8, Z8
+	VMOVUPS      Z8, (R10)
+	VADDPS       (R10)(CX*1), Z4, Z4
+	VMOVUPS      Z4, (R10)(CX*1)
+	VADDPS       (R10)(CX*2), Z6, Z6
+	VMOVUPS      Z6, (R10)(CX*2)
+	VADDPS       (R10)(DI*1), Z5, Z5
+	VMOVUPS      Z5, (R10)(DI*1)
+	ADDQ         $0x10, R9
+	ADDQ         $0x10, R11
+	ADDQ         $0x10, R12
+	ADDQ         $0x10, R13
+	LEAQ         (R10)(CX*4), R10
+	SUBQ         $0x04, R14
+	CMPQ         R14, $0x04
+	JGE          loop19
+
+done20:
+	ADDQ $0x40, AX
+	SUBQ $0x10, R8
+	CMPQ R8, $0x10
+	JGE  loop17
+
+done18:
+	CMPQ R8, $0x08
+	JLT  done22
+
+loop21:
+	MOVQ DX, R9
+	MOVQ AX, R10
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
 	MOVQ x_Cols+56(FP), R12
 	CMPQ R12, $0x04
-	JLT  done16
+	JLT  done24
 
-loop15:
-	VMOVUPS     (R9), X0
-	VINSERTF128 $0x01, (R10), Y0, Y0
-	VMOVUPS     (R9)(BX*1), X1
-	VINSERTF128 $0x01, (R10)(BX*1), Y1, Y1
-	VMOVUPS     (R9)(BX*2), X2
-	VINSERTF128 $0x01, (R10)(BX*2), Y2, Y2
-	VMOVUPS     (R9)(SI*1), X3
-	VINSERTF128 $0x01, (R10)(SI*1), Y3, Y3
-	VUNPCKLPS   Y1, Y0, Y4
-	VUNPCKHPS   Y1, Y0, Y5
-	VUNPCKLPS   Y3, Y2, Y6
-	VUNPCKHPS   Y3, Y2, Y7
-	VUNPCKLPD   Y6, Y4, Y8
-	VUNPCKHPD   Y6, Y4, Y4
-	VUNPCKLPD   Y7, Y5, Y6
-	VUNPCKHPD   Y7, Y5, Y5
-	VADDPS      (R11), Y8, Y8
-	VMOVUPS     Y8, (R11)
-	VADDPS      (R11)(CX*1), Y4, Y4
-	VMOVUPS     Y4, (R11)(CX*1)
-	VADDPS      (R11)(CX*2), Y6, Y6
-	VMOVUPS     Y6, (R11)(CX*2)
-	VADDPS      (R11)(DI*1), Y5, Y5
-	VMOVUPS     Y5, (R11)(DI*1)
+loop23:
+	VMOVUPS     (R9), X9
+	VINSERTF128 $0x01, (R11), Y9, Y9
+	VMOVUPS     (R9)(BX*1), X10
+	VINSERTF128 $0x01, (R11)(BX*1), Y10, Y10
+	VMOVUPS     (R9)(BX*2), X11
+	VINSERTF128 $0x01, (R11)(BX*2), Y11, Y11
+	VMOVUPS     (R9)(SI*1), X12
+	VINSERTF128 $0x01, (R11)(SI*1), Y12, Y12
+	VUNPCKLPS   Y10, Y9, Y0
+	VUNPCKHPS   Y10, Y9, Y1
+	VUNPCKLPS   Y12, Y11, Y2
+	VUNPCKHPS   Y12, Y11, Y3
+	VUNPCKLPD   Y2, Y0, Y4
+	VUNPCKHPD   Y2, Y0, Y0
+	VUNPCKLPD   Y3, Y1, Y2
+	VUNPCKHPD   Y3, Y1, Y1
+	VADDPS      (R10), Y4, Y4
+	VMOVUPS     Y4, (R10)
+	VADDPS      (R10)(CX*1), Y0, Y0
+	VMOVUPS     Y0, (R10)(CX*1)
+	VADDPS      (R10)(CX*2), Y2, Y2
+	VMOVUPS     Y2, (R10)(CX*2)
+	VADDPS      (R10)(DI*1), Y1, Y1
+	VMOVUPS     Y1, (R10)(DI*1)
 	ADDQ        $0x10, R9
-	ADDQ        $0x10, R10
-	LEAQ        (R11)(CX*4), R11
+	ADDQ        $0x10, R11
+	LEAQ        (R10)(CX*4), R10
 	SUBQ        $0x04, R12
 	CMPQ        R12, $0x04
-	JGE         loop15
+	JGE         loop23
 
-done16:
-	LEAQ (DX)(BX*8), DX
+done24:
 	ADDQ $0x20, AX
 	SUBQ $0x08, R8
 	CMPQ R8, $0x08
-	JGE  loop13
+	JGE  loop21
 
-done14:
+done22:
 	VZEROUPPER
 	RET
 
@@ -272,25 +404,25 @@ TEXT ·copyRowsAVX2(SB), NOSPLIT, $0-96
 	MOVQ DX, DX
 	MOVQ dst_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done18
+	JLT  done26
 
-loop17:
+loop25:
 	MOVQ x_Cols+56(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x08
-	JLT  done20
+	JLT  done28
 
-loop19:
+loop27:
 	VMOVUPS (DX)(R8*1), Y0
 	VMOVUPS Y0, (AX)(R8*1)
 	ADDQ    $0x20, R8
 	SUBQ    $0x08, DI
 	CMPQ    DI, $0x08
-	JGE     loop19
+	JGE     loop27
 
-done20:
+done28:
 	TESTQ      DI, DI
-	JZ         skip21
+	JZ         skip29
 	MOVQ       DI, R9
 	LEAQ       laneMasks<>+32(SB), DI
 	NEGQ       R9
@@ -298,14 +430,14 @@ done20:
 	VMASKMOVPS (DX)(R8*1), Y0, Y1
 	VMASKMOVPS Y1, Y0, (AX)(R8*1)
 
-skip21:
+skip29:
 	ADDQ CX, AX
 	ADDQ BX, DX
 	SUBQ $0x01, SI
 	CMPQ SI, $0x01
-	JGE  loop17
+	JGE  loop25
 
-done18:
+done26:
 	VZEROUPPER
 	RET
 
@@ -321,25 +453,25 @@ TEXT ·copyRowsAVX512(SB), NOSPLIT, $0-96
 	MOVQ DX, DX
 	MOVQ dst_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done23
+	JLT  done31
 
-loop22:
+loop30:
 	MOVQ x_Cols+56(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x10
-	JLT  done25
+	JLT  done33
 
-loop24:
+loop32:
 	VMOVUPS (DX)(R8*1), Z0
 	VMOVUPS Z0, (AX)(R8*1)
 	ADDQ    $0x40, R8
 	SUBQ    $0x10, DI
 	CMPQ    DI, $0x10
-	JGE     loop24
+	JGE     loop32
 
-done25:
+done33:
 	TESTQ     DI, DI
-	JZ        skip26
+	JZ        skip34
 	XORL      R9, R9
 	BTSQ      DI, R9
 	DECQ      R9
@@ -347,14 +479,14 @@ done25:
 	VMOVUPS.Z (DX)(R8*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(R8*1)
 
-skip26:
+skip34:
 	ADDQ CX, AX
 	ADDQ BX, DX
 	SUBQ $0x01, SI
 	CMPQ SI, $0x01
-	JGE  loop22
+	JGE  loop30
 
-done23:
+done31:
 	VZEROUPPER
 	RET
 
@@ -368,35 +500,35 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ x_Cols+32(FP), BX
 	XORL SI, SI
 	CMPQ BX, $0x08
-	JLT  done28
+	JLT  done36
 
-loop27:
+loop35:
 	VXORPS Y0, Y0, Y0
 	MOVQ   CX, DI
 	MOVQ   x_Rows+24(FP), R8
 	CMPQ   R8, $0x01
-	JLT    done30
+	JLT    done38
 
-loop29:
+loop37:
 	VMOVUPS (DI)(SI*1), Y1
 	VADDPS  Y1, Y0, Y0
 	ADDQ    DX, DI
 	SUBQ    $0x01, R8
 	CMPQ    R8, $0x01
-	JGE     loop29
+	JGE     loop37
 
-done30:
+done38:
 	VMOVUPS (AX)(SI*1), Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (AX)(SI*1)
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, BX
 	CMPQ    BX, $0x08
-	JGE     loop27
+	JGE     loop35
 
-done28:
+done36:
 	TESTQ   BX, BX
-	JZ      skip31
+	JZ      skip39
 	MOVQ    BX, DI
 	LEAQ    laneMasks<>+32(SB), BX
 	NEGQ    DI
@@ -404,22 +536,22 @@ done28:
 	VXORPS  Y1, Y1, Y1
 	MOVQ    x_Rows+24(FP), BX
 	CMPQ    BX, $0x01
-	JLT     done33
+	JLT     done41
 
-loop32:
+loop40:
 	VMASKMOVPS (CX)(SI*1), Y0, Y2
 	VADDPS     Y2, Y1, Y1
 	ADDQ       DX, CX
 	SUBQ       $0x01, BX
 	CMPQ       BX, $0x01
-	JGE        loop32
+	JGE        loop40
 
-done33:
+done41:
 	VMASKMOVPS (AX)(SI*1), Y0, Y2
 	VADDPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(SI*1)
 
-skip31:
+skip39:
 	VZEROUPPER
 	RET
 
@@ -433,35 +565,35 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-72
 	MOVQ x_Cols+32(FP), BX
 	XORL SI, SI
 	CMPQ BX, $0x10
-	JLT  done35
+	JLT  done43
 
-loop34:
+loop42:
 	VXORPS Z0, Z0, Z0
 	MOVQ   CX, DI
 	MOVQ   x_Rows+24(FP), R8
 	CMPQ   R8, $0x01
-	JLT    done37
+	JLT    done45
 
-loop36:
+loop44:
 	VMOVUPS (DI)(SI*1), Z1
 	VADDPS  Z1, Z0, Z0
 	ADDQ    DX, DI
 	SUBQ    $0x01, R8
 	CMPQ    R8, $0x01
-	JGE     loop36
+	JGE     loop44
 
-done37:
+done45:
 	VMOVUPS (AX)(SI*1), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(SI*1)
 	ADDQ    $0x40, SI
 	SUBQ    $0x10, BX
 	CMPQ    BX, $0x10
-	JGE     loop34
+	JGE     loop42
 
-done35:
+done43:
 	TESTQ  BX, BX
-	JZ     skip38
+	JZ     skip46
 	XORL   DI, DI
 	BTSQ   BX, DI
 	DECQ   DI
@@ -469,22 +601,22 @@ done35:
 	VXORPS Z0, Z0, Z0
 	MOVQ   x_Rows+24(FP), BX
 	CMPQ   BX, $0x01
-	JLT    done40
+	JLT    done48
 
-loop39:
+loop47:
 	VMOVUPS.Z (CX)(SI*1), K1, Z1
 	VADDPS    Z1, Z0, Z0
 	ADDQ      DX, CX
 	SUBQ      $0x01, BX
 	CMPQ      BX, $0x01
-	JGE       loop39
+	JGE       loop47
 
-done40:
+done48:
 	VMOVUPS.Z (AX)(SI*1), K1, Z1
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-skip38:
+skip46:
 	VZEROUPPER
 	RET
 
@@ -501,17 +633,17 @@ TEXT ·sumProductsAVX2(SB), NOSPLIT, $0-120
 	MOVQ a_Cols+32(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x08
-	JLT  done42
+	JLT  done50
 
-loop41:
+loop49:
 	VXORPS Y0, Y0, Y0
 	MOVQ   CX, R9
 	MOVQ   BX, R10
 	MOVQ   a_Rows+24(FP), R11
 	CMPQ   R11, $0x01
-	JLT    done44
+	JLT    done52
 
-loop43:
+loop51:
 	VMOVUPS     (R9)(R8*1), Y1
 	VMOVUPS     (R10)(R8*1), Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -519,18 +651,18 @@ loop43:
 	ADDQ        SI, R10
 	SUBQ        $0x01, R11
 	CMPQ        R11, $0x01
-	JGE         loop43
+	JGE         loop51
 
-done44:
+done52:
 	VMOVUPS Y0, (AX)(R8*1)
 	ADDQ    $0x20, R8
 	SUBQ    $0x08, DI
 	CMPQ    DI, $0x08
-	JGE     loop41
+	JGE     loop49
 
-done42:
+done50:
 	TESTQ   DI, DI
-	JZ      skip45
+	JZ      skip53
 	MOVQ    DI, R9
 	LEAQ    laneMasks<>+32(SB), DI
 	NEGQ    R9
@@ -539,9 +671,9 @@ done42:
 	MOVQ    BX, BX
 	MOVQ    a_Rows+24(FP), DI
 	CMPQ    DI, $0x01
-	JLT     done47
+	JLT     done55
 
-loop46:
+loop54:
 	VMASKMOVPS  (CX)(R8*1), Y0, Y2
 	VMASKMOVPS  (BX)(R8*1), Y0, Y3
 	VFMADD231PS Y2, Y3, Y1
@@ -549,12 +681,12 @@ loop46:
 	ADDQ        SI, BX
 	SUBQ        $0x01, DI
 	CMPQ        DI, $0x01
-	JGE         loop46
+	JGE         loop54
 
-done47:
+done55:
 	VMASKMOVPS Y1, Y0, (AX)(R8*1)
 
-skip45:
+skip53:
 	VZEROUPPER
 	RET
 
@@ -571,17 +703,17 @@ TEXT ·sumProductsAVX512(SB), NOSPLIT, $0-120
 	MOVQ a_Cols+32(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x10
-	JLT  done49
+	JLT  done57
 
-loop48:
+loop56:
 	VXORPS Z0, Z0, Z0
 	MOVQ   CX, R9
 	MOVQ   BX, R10
 	MOVQ   a_Rows+24(FP), R11
 	CMPQ   R11, $0x01
-	JLT    done51
+	JLT    done59
 
-loop50:
+loop58:
 	VMOVUPS     (R9)(R8*1), Z1
 	VMOVUPS     (R10)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
@@ -589,18 +721,18 @@ loop50:
 	ADDQ        SI, R10
 	SUBQ        $0x01, R11
 	CMPQ        R11, $0x01
-	JGE         loop50
+	JGE         loop58
 
-done51:
+done59:
 	VMOVUPS Z0, (AX)(R8*1)
 	ADDQ    $0x40, R8
 	SUBQ    $0x10, DI
 	CMPQ    DI, $0x10
-	JGE     loop48
+	JGE     loop56
 
-done49:
+done57:
 	TESTQ  DI, DI
-	JZ     skip52
+	JZ     skip60
 	XORL   R9, R9
 	BTSQ   DI, R9
 	DECQ   R9
@@ -609,9 +741,9 @@ done49:
 	MOVQ   BX, BX
 	MOVQ   a_Rows+24(FP), DI
 	CMPQ   DI, $0x01
-	JLT    done54
+	JLT    done62
 
-loop53:
+loop61:
 	VMOVUPS.Z   (CX)(R8*1), K1, Z1
 	VMOVUPS.Z   (BX)(R8*1), K1, Z2
 	VFMADD231PS Z1, Z2, Z0
@@ -619,12 +751,12 @@ loop53:
 	ADDQ        SI, BX
 	SUBQ        $0x01, DI
 	CMPQ        DI, $0x01
-	JGE         loop53
+	JGE         loop61
 
-done54:
+done62:
 	VMOVUPS Z0, K1, (AX)(R8*1)
 
-skip52:
+skip60:
 	VZEROUPPER
 	RET
 
@@ -641,17 +773,17 @@ TEXT ·mulAddRowsAVX2(SB), NOSPLIT, $0-120
 	MOVQ x_Cols+56(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x08
-	JLT  done56
+	JLT  done64
 
-loop55:
+loop63:
 	VMOVUPS (SI)(R8*1), Y0
 	MOVQ    AX, R9
 	MOVQ    DX, R10
 	MOVQ    dst_Rows+0(FP), R11
 	CMPQ    R11, $0x01
-	JLT     done58
+	JLT     done66
 
-loop57:
+loop65:
 	VMOVUPS     (R10)(R8*1), Y1
 	VMOVUPS     (R9)(R8*1), Y2
 	VMOVAPS     Y2, Y2
@@ -661,17 +793,17 @@ loop57:
 	ADDQ        BX, R10
 	SUBQ        $0x01, R11
 	CMPQ        R11, $0x01
-	JGE         loop57
+	JGE         loop65
 
-done58:
+done66:
 	ADDQ $0x20, R8
 	SUBQ $0x08, DI
 	CMPQ DI, $0x08
-	JGE  loop55
+	JGE  loop63
 
-done56:
+done64:
 	TESTQ      DI, DI
-	JZ         skip59
+	JZ         skip67
 	MOVQ       DI, R9
 	LEAQ       laneMasks<>+32(SB), DI
 	NEGQ       R9
@@ -680,9 +812,9 @@ done56:
 	MOVQ       DX, DX
 	MOVQ       dst_Rows+0(FP), SI
 	CMPQ       SI, $0x01
-	JLT        done61
+	JLT        done69
 
-loop60:
+loop68:
 	VMASKMOVPS  (DX)(R8*1), Y0, Y2
 	VMASKMOVPS  (AX)(R8*1), Y0, Y3
 	VMOVAPS     Y3, Y3
@@ -692,10 +824,10 @@ loop60:
 	ADDQ        BX, DX
 	SUBQ        $0x01, SI
 	CMPQ        SI, $0x01
-	JGE         loop60
+	JGE         loop68
 
-done61:
-skip59:
+done69:
+skip67:
 	VZEROUPPER
 	RET
 
@@ -712,17 +844,17 @@ TEXT ·mulAddRowsAVX512(SB), NOSPLIT, $0-120
 	MOVQ x_Cols+56(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x10
-	JLT  done63
+	JLT  done71
 
-loop62:
+loop70:
 	VMOVUPS (SI)(R8*1), Z0
 	MOVQ    AX, R9
 	MOVQ    DX, R10
 	MOVQ    dst_Rows+0(FP), R11
 	CMPQ    R11, $0x01
-	JLT     done65
+	JLT     done73
 
-loop64:
+loop72:
 	VMOVUPS     (R10)(R8*1), Z1
 	VMOVUPS     (R9)(R8*1), Z2
 	VMOVAPS     Z2, Z2
@@ -732,17 +864,17 @@ loop64:
 	ADDQ        BX, R10
 	SUBQ        $0x01, R11
 	CMPQ        R11, $0x01
-	JGE         loop64
+	JGE         loop72
 
-done65:
+done73:
 	ADDQ $0x40, R8
 	SUBQ $0x10, DI
 	CMPQ DI, $0x10
-	JGE  loop62
+	JGE  loop70
 
-done63:
+done71:
 	TESTQ     DI, DI
-	JZ        skip66
+	JZ        skip74
 	XORL      R9, R9
 	BTSQ      DI, R9
 	DECQ      R9
@@ -751,9 +883,9 @@ done63:
 	MOVQ      DX, DX
 	MOVQ      dst_Rows+0(FP), SI
 	CMPQ      SI, $0x01
-	JLT       done68
+	JLT       done76
 
-loop67:
+loop75:
 	VMOVUPS.Z   (DX)(R8*1), K1, Z1
 	VMOVUPS.Z   (AX)(R8*1), K1, Z2
 	VMOVAPS     Z2, Z2
@@ -763,10 +895,170 @@ loop67:
 	ADDQ        BX, DX
 	SUBQ        $0x01, SI
 	CMPQ        SI, $0x01
-	JGE         loop67
+	JGE         loop75
 
-done68:
-skip66:
+done76:
+skip74:
+	VZEROUPPER
+	RET
+
+// func mulAddAtAVX2(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int
+// Requires: AVX, FMA3
+TEXT ·mulAddAtAVX2(SB), NOSPLIT, $0-224
+	MOVQ dst_Cols+8(FP), CX
+	XORL AX, AX
+	MOVQ dstRows_len+152(FP), DX
+	CMPQ DX, $0x01
+	JLT  done79
+
+loop78:
+	MOVQ    dstRows_base+144(FP), BX
+	MOVLQSX (BX)(AX*4), BX
+	MOVQ    dst_Rows+0(FP), SI
+	CMPQ    BX, SI
+	JCC     done77
+	MOVQ    dst_Stride+16(FP), SI
+	IMULQ   SI, BX
+	MOVQ    dst_Data_base+24(FP), SI
+	LEAQ    (SI)(BX*4), BX
+	MOVQ    aRows_base+168(FP), SI
+	MOVLQSX (SI)(AX*4), SI
+	MOVQ    a_Rows+48(FP), DI
+	CMPQ    SI, DI
+	JCC     done77
+	MOVQ    a_Stride+64(FP), DI
+	IMULQ   DI, SI
+	MOVQ    a_Data_base+72(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    bRows_base+192(FP), DI
+	MOVLQSX (DI)(AX*4), DI
+	MOVQ    b_Rows+96(FP), R8
+	CMPQ    DI, R8
+	JCC     done77
+	MOVQ    b_Stride+112(FP), R8
+	IMULQ   R8, DI
+	MOVQ    b_Data_base+120(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	MOVQ    CX, R8
+	XORL    R9, R9
+	CMPQ    R8, $0x08
+	JLT     done81
+
+loop80:
+	VMOVUPS     (SI)(R9*1), Y0
+	VMOVUPS     (DI)(R9*1), Y1
+	VMOVUPS     (BX)(R9*1), Y2
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (BX)(R9*1)
+	ADDQ        $0x20, R9
+	SUBQ        $0x08, R8
+	CMPQ        R8, $0x08
+	JGE         loop80
+
+done81:
+	TESTQ       R8, R8
+	JZ          skip82
+	MOVQ        R8, R10
+	LEAQ        laneMasks<>+32(SB), R8
+	NEGQ        R10
+	VMOVUPS     (R8)(R10*4), Y0
+	VMASKMOVPS  (SI)(R9*1), Y0, Y1
+	VMASKMOVPS  (DI)(R9*1), Y0, Y2
+	VMASKMOVPS  (BX)(R9*1), Y0, Y3
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (BX)(R9*1)
+
+skip82:
+	INCQ AX
+	SUBQ $0x01, DX
+	CMPQ DX, $0x01
+	JGE  loop78
+
+done79:
+done77:
+	MOVQ AX, ret+216(FP)
+	VZEROUPPER
+	RET
+
+// func mulAddAtAVX512(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int
+// Requires: AVX, AVX512F
+TEXT ·mulAddAtAVX512(SB), NOSPLIT, $0-224
+	MOVQ dst_Cols+8(FP), CX
+	XORL AX, AX
+	MOVQ dstRows_len+152(FP), DX
+	CMPQ DX, $0x01
+	JLT  done85
+
+loop84:
+	MOVQ    dstRows_base+144(FP), BX
+	MOVLQSX (BX)(AX*4), BX
+	MOVQ    dst_Rows+0(FP), SI
+	CMPQ    BX, SI
+	JCC     done83
+	MOVQ    dst_Stride+16(FP), SI
+	IMULQ   SI, BX
+	MOVQ    dst_Data_base+24(FP), SI
+	LEAQ    (SI)(BX*4), BX
+	MOVQ    aRows_base+168(FP), SI
+	MOVLQSX (SI)(AX*4), SI
+	MOVQ    a_Rows+48(FP), DI
+	CMPQ    SI, DI
+	JCC     done83
+	MOVQ    a_Stride+64(FP), DI
+	IMULQ   DI, SI
+	MOVQ    a_Data_base+72(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    bRows_base+192(FP), DI
+	MOVLQSX (DI)(AX*4), DI
+	MOVQ    b_Rows+96(FP), R8
+	CMPQ    DI, R8
+	JCC     done83
+	MOVQ    b_Stride+112(FP), R8
+	IMULQ   R8, DI
+	MOVQ    b_Data_base+120(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	MOVQ    CX, R8
+	XORL    R9, R9
+	CMPQ    R8, $0x10
+	JLT     done87
+
+loop86:
+	VMOVUPS     (SI)(R9*1), Z0
+	VMOVUPS     (DI)(R9*1), Z1
+	VMOVUPS     (BX)(R9*1), Z2
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z0, Z1, Z2
+	VMOVUPS     Z2, (BX)(R9*1)
+	ADDQ        $0x40, R9
+	SUBQ        $0x10, R8
+	CMPQ        R8, $0x10
+	JGE         loop86
+
+done87:
+	TESTQ       R8, R8
+	JZ          skip88
+	XORL        R10, R10
+	BTSQ        R8, R10
+	DECQ        R10
+	KMOVW       R10, K1
+	VMOVUPS.Z   (SI)(R9*1), K1, Z0
+	VMOVUPS.Z   (DI)(R9*1), K1, Z1
+	VMOVUPS.Z   (BX)(R9*1), K1, Z2
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (BX)(R9*1)
+
+skip88:
+	INCQ AX
+	SUBQ $0x01, DX
+	CMPQ DX, $0x01
+	JGE  loop84
+
+done85:
+done83:
+	MOVQ AX, ret+216(FP)
 	VZEROUPPER
 	RET
 
@@ -780,31 +1072,31 @@ TEXT ·softmaxColumnsAVX2(SB), NOSPLIT, $0-52
 	MOVQ         x_Cols+8(FP), DX
 	XORL         BX, BX
 	CMPQ         DX, $0x08
-	JLT          done70
+	JLT          done90
 
-loop69:
+loop89:
 	VBROADCASTSS constants<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done72
+	JLT          done92
 
-loop71:
+loop91:
 	VMOVUPS (SI)(BX*1), Y3
 	VMAXPS  Y3, Y1, Y1
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop71
+	JGE     loop91
 
-done72:
+done92:
 	MOVQ AX, SI
 	MOVQ x_Rows+0(FP), DI
 	CMPQ DI, $0x01
-	JLT  done74
+	JLT  done94
 
-loop73:
+loop93:
 	VMOVUPS      (SI)(BX*1), Y3
 	VSUBPS       Y1, Y3, Y3
 	VMULPS       Y3, Y0, Y3
@@ -843,34 +1135,34 @@ loop73:
 	ADDQ         CX, SI
 	SUBQ         $0x01, DI
 	CMPQ         DI, $0x01
-	JGE          loop73
+	JGE          loop93
 
-done74:
+done94:
 	VBROADCASTSS constants<>+40(SB), Y1
 	VDIVPS       Y2, Y1, Y1
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done76
+	JLT          done96
 
-loop75:
+loop95:
 	VMOVUPS (SI)(BX*1), Y2
 	VMULPS  Y2, Y1, Y2
 	VMOVUPS Y2, (SI)(BX*1)
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop75
+	JGE     loop95
 
-done76:
+done96:
 	ADDQ $0x20, BX
 	SUBQ $0x08, DX
 	CMPQ DX, $0x08
-	JGE  loop69
+	JGE  loop89
 
-done70:
+done90:
 	TESTQ        DX, DX
-	JZ           skip77
+	JZ           skip97
 	MOVQ         DX, SI
 	LEAQ         laneMasks<>+32(SB), DX
 	NEGQ         SI
@@ -880,23 +1172,23 @@ done70:
 	MOVQ         AX, DX
 	MOVQ         x_Rows+0(FP), SI
 	CMPQ         SI, $0x01
-	JLT          done79
+	JLT          done99
 
-loop78:
+loop98:
 	VMASKMOVPS (DX)(BX*1), Y1, Y4
 	VMAXPS     Y4, Y2, Y2
 	ADDQ       CX, DX
 	SUBQ       $0x01, SI
 	CMPQ       SI, $0x01
-	JGE        loop78
+	JGE        loop98
 
-done79:
+done99:
 	MOVQ AX, DX
 	MOVQ x_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done81
+	JLT  done101
 
-loop80:
+loop100:
 	VMASKMOVPS   (DX)(BX*1), Y1, Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y0, Y4
@@ -935,26 +1227,26 @@ loop80:
 	ADDQ         CX, DX
 	SUBQ         $0x01, SI
 	CMPQ         SI, $0x01
-	JGE          loop80
+	JGE          loop100
 
-done81:
+done101:
 	VBROADCASTSS constants<>+40(SB), Y0
 	VDIVPS       Y3, Y0, Y0
 	MOVQ         x_Rows+0(FP), DX
 	CMPQ         DX, $0x01
-	JLT          done83
+	JLT          done103
 
-loop82:
+loop102:
 	VMASKMOVPS (AX)(BX*1), Y1, Y2
 	VMULPS     Y2, Y0, Y2
 	VMASKMOVPS Y2, Y1, (AX)(BX*1)
 	ADDQ       CX, AX
 	SUBQ       $0x01, DX
 	CMPQ       DX, $0x01
-	JGE        loop82
+	JGE        loop102
 
-done83:
-skip77:
+done103:
+skip97:
 	VZEROUPPER
 	RET
 
@@ -968,31 +1260,31 @@ TEXT ·softmaxColumnsAVX512(SB), NOSPLIT, $0-52
 	MOVQ         x_Cols+8(FP), DX
 	XORL         BX, BX
 	CMPQ         DX, $0x10
-	JLT          done85
+	JLT          done105
 
-loop84:
+loop104:
 	VBROADCASTSS constants<>+0(SB), Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done87
+	JLT          done107
 
-loop86:
+loop106:
 	VMOVUPS (SI)(BX*1), Z3
 	VMAXPS  Z3, Z1, Z1
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop86
+	JGE     loop106
 
-done87:
+done107:
 	MOVQ AX, SI
 	MOVQ x_Rows+0(FP), DI
 	CMPQ DI, $0x01
-	JLT  done89
+	JLT  done109
 
-loop88:
+loop108:
 	VMOVUPS      (SI)(BX*1), Z3
 	VSUBPS       Z1, Z3, Z3
 	VMULPS       Z3, Z0, Z3
@@ -1031,34 +1323,34 @@ loop88:
 	ADDQ         CX, SI
 	SUBQ         $0x01, DI
 	CMPQ         DI, $0x01
-	JGE          loop88
+	JGE          loop108
 
-done89:
+done109:
 	VBROADCASTSS constants<>+40(SB), Z1
 	VDIVPS       Z2, Z1, Z1
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done91
+	JLT          done111
 
-loop90:
+loop110:
 	VMOVUPS (SI)(BX*1), Z2
 	VMULPS  Z2, Z1, Z2
 	VMOVUPS Z2, (SI)(BX*1)
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop90
+	JGE     loop110
 
-done91:
+done111:
 	ADDQ $0x40, BX
 	SUBQ $0x10, DX
 	CMPQ DX, $0x10
-	JGE  loop84
+	JGE  loop104
 
-done85:
+done105:
 	TESTQ        DX, DX
-	JZ           skip92
+	JZ           skip112
 	XORL         SI, SI
 	BTSQ         DX, SI
 	DECQ         SI
@@ -1068,23 +1360,23 @@ done85:
 	MOVQ         AX, DX
 	MOVQ         x_Rows+0(FP), SI
 	CMPQ         SI, $0x01
-	JLT          done94
+	JLT          done114
 
-loop93:
+loop113:
 	VMOVUPS.Z (DX)(BX*1), K1, Z3
 	VMAXPS    Z3, Z1, Z1
 	ADDQ      CX, DX
 	SUBQ      $0x01, SI
 	CMPQ      SI, $0x01
-	JGE       loop93
+	JGE       loop113
 
-done94:
+done114:
 	MOVQ AX, DX
 	MOVQ x_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done96
+	JLT  done116
 
-loop95:
+loop115:
 	VMOVUPS.Z    (DX)(BX*1), K1, Z3
 	VSUBPS       Z1, Z3, Z3
 	VMULPS       Z3, Z0, Z3
@@ -1123,26 +1415,26 @@ loop95:
 	ADDQ         CX, DX
 	SUBQ         $0x01, SI
 	CMPQ         SI, $0x01
-	JGE          loop95
+	JGE          loop115
 
-done96:
+done116:
 	VBROADCASTSS constants<>+40(SB), Z0
 	VDIVPS       Z2, Z0, Z0
 	MOVQ         x_Rows+0(FP), DX
 	CMPQ         DX, $0x01
-	JLT          done98
+	JLT          done118
 
-loop97:
+loop117:
 	VMOVUPS.Z (AX)(BX*1), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VMOVUPS   Z1, K1, (AX)(BX*1)
 	ADDQ      CX, AX
 	SUBQ      $0x01, DX
 	CMPQ      DX, $0x01
-	JGE       loop97
+	JGE       loop117
 
-done98:
-skip92:
+done118:
+skip112:
 	VZEROUPPER
 	RET
 
@@ -1159,17 +1451,17 @@ TEXT ·softmaxColumnsGradAVX2(SB), NOSPLIT, $0-100
 	MOVQ         p_Cols+56(FP), SI
 	XORL         DI, DI
 	CMPQ         SI, $0x08
-	JLT          done100
+	JLT          done120
 
-loop99:
+loop119:
 	VXORPS Y1, Y1, Y1
 	MOVQ   AX, R8
 	MOVQ   DX, R9
 	MOVQ   grad_Rows+0(FP), R10
 	CMPQ   R10, $0x01
-	JLT    done102
+	JLT    done122
 
-loop101:
+loop121:
 	VMOVUPS     (R8)(DI*1), Y2
 	VMOVUPS     (R9)(DI*1), Y3
 	VFMADD231PS Y2, Y3, Y1
@@ -1177,16 +1469,16 @@ loop101:
 	ADDQ        BX, R9
 	SUBQ        $0x01, R10
 	CMPQ        R10, $0x01
-	JGE         loop101
+	JGE         loop121
 
-done102:
+done122:
 	MOVQ AX, R8
 	MOVQ DX, R9
 	MOVQ grad_Rows+0(FP), R10
 	CMPQ R10, $0x01
-	JLT  done104
+	JLT  done124
 
-loop103:
+loop123:
 	VMOVUPS (R9)(DI*1), Y2
 	VMULPS  Y2, Y0, Y2
 	VMOVUPS (R8)(DI*1), Y3
@@ -1197,17 +1489,17 @@ loop103:
 	ADDQ    BX, R9
 	SUBQ    $0x01, R10
 	CMPQ    R10, $0x01
-	JGE     loop103
+	JGE     loop123
 
-done104:
+done124:
 	ADDQ $0x20, DI
 	SUBQ $0x08, SI
 	CMPQ SI, $0x08
-	JGE  loop99
+	JGE  loop119
 
-done100:
+done120:
 	TESTQ   SI, SI
-	JZ      skip105
+	JZ      skip125
 	MOVQ    SI, R8
 	LEAQ    laneMasks<>+32(SB), SI
 	NEGQ    R8
@@ -1217,9 +1509,9 @@ done100:
 	MOVQ    DX, R8
 	MOVQ    grad_Rows+0(FP), R9
 	CMPQ    R9, $0x01
-	JLT     done107
+	JLT     done127
 
-loop106:
+loop126:
 	VMASKMOVPS  (SI)(DI*1), Y1, Y3
 	VMASKMOVPS  (R8)(DI*1), Y1, Y4
 	VFMADD231PS Y3, Y4, Y2
@@ -1227,15 +1519,15 @@ loop106:
 	ADDQ        BX, R8
 	SUBQ        $0x01, R9
 	CMPQ        R9, $0x01
-	JGE         loop106
+	JGE         loop126
 
-done107:
+done127:
 	MOVQ DX, DX
 	MOVQ grad_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done109
+	JLT  done129
 
-loop108:
+loop128:
 	VMASKMOVPS (DX)(DI*1), Y1, Y3
 	VMULPS     Y3, Y0, Y3
 	VMASKMOVPS (AX)(DI*1), Y1, Y4
@@ -1246,10 +1538,10 @@ loop108:
 	ADDQ       BX, DX
 	SUBQ       $0x01, SI
 	CMPQ       SI, $0x01
-	JGE        loop108
+	JGE        loop128
 
-done109:
-skip105:
+done129:
+skip125:
 	VZEROUPPER
 	RET
 
@@ -1266,17 +1558,17 @@ TEXT ·softmaxColumnsGradAVX512(SB), NOSPLIT, $0-100
 	MOVQ         p_Cols+56(FP), SI
 	XORL         DI, DI
 	CMPQ         SI, $0x10
-	JLT          done111
+	JLT          done131
 
-loop110:
+loop130:
 	VXORPS Z1, Z1, Z1
 	MOVQ   AX, R8
 	MOVQ   DX, R9
 	MOVQ   grad_Rows+0(FP), R10
 	CMPQ   R10, $0x01
-	JLT    done113
+	JLT    done133
 
-loop112:
+loop132:
 	VMOVUPS     (R8)(DI*1), Z2
 	VMOVUPS     (R9)(DI*1), Z3
 	VFMADD231PS Z2, Z3, Z1
@@ -1284,16 +1576,16 @@ loop112:
 	ADDQ        BX, R9
 	SUBQ        $0x01, R10
 	CMPQ        R10, $0x01
-	JGE         loop112
+	JGE         loop132
 
-done113:
+done133:
 	MOVQ AX, R8
 	MOVQ DX, R9
 	MOVQ grad_Rows+0(FP), R10
 	CMPQ R10, $0x01
-	JLT  done115
+	JLT  done135
 
-loop114:
+loop134:
 	VMOVUPS (R9)(DI*1), Z2
 	VMULPS  Z2, Z0, Z2
 	VMOVUPS (R8)(DI*1), Z3
@@ -1304,17 +1596,17 @@ loop114:
 	ADDQ    BX, R9
 	SUBQ    $0x01, R10
 	CMPQ    R10, $0x01
-	JGE     loop114
+	JGE     loop134
 
-done115:
+done135:
 	ADDQ $0x40, DI
 	SUBQ $0x10, SI
 	CMPQ SI, $0x10
-	JGE  loop110
+	JGE  loop130
 
-done111:
+done131:
 	TESTQ  SI, SI
-	JZ     skip116
+	JZ     skip136
 	XORL   R8, R8
 	BTSQ   SI, R8
 	DECQ   R8
@@ -1324,9 +1616,9 @@ done111:
 	MOVQ   DX, R8
 	MOVQ   grad_Rows+0(FP), R9
 	CMPQ   R9, $0x01
-	JLT    done118
+	JLT    done138
 
-loop117:
+loop137:
 	VMOVUPS.Z   (SI)(DI*1), K1, Z2
 	VMOVUPS.Z   (R8)(DI*1), K1, Z3
 	VFMADD231PS Z2, Z3, Z1
@@ -1334,15 +1626,15 @@ loop117:
 	ADDQ        BX, R8
 	SUBQ        $0x01, R9
 	CMPQ        R9, $0x01
-	JGE         loop117
+	JGE         loop137
 
-done118:
+done138:
 	MOVQ DX, DX
 	MOVQ grad_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done120
+	JLT  done140
 
-loop119:
+loop139:
 	VMOVUPS.Z (DX)(DI*1), K1, Z2
 	VMULPS    Z2, Z0, Z2
 	VMOVUPS.Z (AX)(DI*1), K1, Z3
@@ -1353,10 +1645,10 @@ loop119:
 	ADDQ      BX, DX
 	SUBQ      $0x01, SI
 	CMPQ      SI, $0x01
-	JGE       loop119
+	JGE       loop139
 
-done120:
-skip116:
+done140:
+skip136:
 	VZEROUPPER
 	RET
 
@@ -1374,26 +1666,26 @@ TEXT ·layerNormAVX2(SB), NOSPLIT, $0-120
 	MOVQ         stats_base+96(FP), BX
 	MOVQ         stats_len+104(FP), SI
 	CMPQ         SI, $0x02
-	JLT          done122
+	JLT          done142
 
-loop121:
+loop141:
 	VXORPS Y1, Y1, Y1
 	MOVQ   AX, DI
 	XORL   R8, R8
 	CMPQ   DI, $0x08
-	JLT    done124
+	JLT    done144
 
-loop123:
+loop143:
 	VMOVUPS (CX)(R8*1), Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x20, R8
 	SUBQ    $0x08, DI
 	CMPQ    DI, $0x08
-	JGE     loop123
+	JGE     loop143
 
-done124:
+done144:
 	TESTQ      DI, DI
-	JZ         skip125
+	JZ         skip145
 	MOVQ       DI, R9
 	LEAQ       laneMasks<>+32(SB), DI
 	NEGQ       R9
@@ -1401,7 +1693,7 @@ done124:
 	VMASKMOVPS (CX)(R8*1), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 
-skip125:
+skip145:
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y2
@@ -1415,36 +1707,36 @@ skip125:
 	LEAQ       (DX)(AX*4), DX
 	SUBQ       $0x02, SI
 	CMPQ       SI, $0x02
-	JGE        loop121
+	JGE        loop141
 
-done122:
+done142:
 	MOVQ x_base+24(FP), CX
 	MOVQ dst_base+0(FP), DX
 	MOVQ stats_base+96(FP), BX
 	MOVQ stats_len+104(FP), SI
 	CMPQ SI, $0x02
-	JLT  done127
+	JLT  done147
 
-loop126:
+loop146:
 	VBROADCASTSS (BX), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         AX, DI
 	XORL         R8, R8
 	CMPQ         DI, $0x08
-	JLT          done129
+	JLT          done149
 
-loop128:
+loop148:
 	VMOVUPS     (CX)(R8*1), Y3
 	VSUBPS      Y1, Y3, Y3
 	VFMADD231PS Y3, Y3, Y2
 	ADDQ        $0x20, R8
 	SUBQ        $0x08, DI
 	CMPQ        DI, $0x08
-	JGE         loop128
+	JGE         loop148
 
-done129:
+done149:
 	TESTQ       DI, DI
-	JZ          skip130
+	JZ          skip150
 	MOVQ        DI, R9
 	LEAQ        laneMasks<>+32(SB), DI
 	NEGQ        R9
@@ -1455,7 +1747,7 @@ done129:
 	VBLENDVPS   Y3, Y1, Y4, Y1
 	VFMADD231PS Y1, Y1, Y2
 
-skip130:
+skip150:
 	VPERM2F128   $0x01, Y2, Y2, Y1
 	VADDPS       Y1, Y2, Y1
 	VPERMILPS    $0x4e, Y1, Y2
@@ -1474,9 +1766,9 @@ skip130:
 	LEAQ         (DX)(AX*4), DX
 	SUBQ         $0x02, SI
 	CMPQ         SI, $0x02
-	JGE          loop126
+	JGE          loop146
 
-done127:
+done147:
 	MOVQ gain_base+48(FP), CX
 	MOVQ bias_base+72(FP), DX
 	MOVQ x_base+24(FP), BX
@@ -1484,17 +1776,17 @@ done127:
 	MOVQ stats_base+96(FP), DI
 	MOVQ stats_len+104(FP), R8
 	CMPQ R8, $0x02
-	JLT  done132
+	JLT  done152
 
-loop131:
+loop151:
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	MOVQ         AX, R9
 	XORL         R10, R10
 	CMPQ         R9, $0x08
-	JLT          done134
+	JLT          done154
 
-loop133:
+loop153:
 	VMOVUPS     (BX)(R10*1), Y2
 	VSUBPS      Y0, Y2, Y2
 	VMULPS      Y1, Y2, Y2
@@ -1506,11 +1798,11 @@ loop133:
 	ADDQ        $0x20, R10
 	SUBQ        $0x08, R9
 	CMPQ        R9, $0x08
-	JGE         loop133
+	JGE         loop153
 
-done134:
+done154:
 	TESTQ       R9, R9
-	JZ          skip135
+	JZ          skip155
 	MOVQ        R9, R11
 	LEAQ        laneMasks<>+32(SB), R9
 	NEGQ        R11
@@ -1524,15 +1816,15 @@ done134:
 	VFMADD231PS Y0, Y1, Y3
 	VMASKMOVPS  Y3, Y2, (SI)(R10*1)
 
-skip135:
+skip155:
 	ADDQ $0x08, DI
 	LEAQ (BX)(AX*4), BX
 	LEAQ (SI)(AX*4), SI
 	SUBQ $0x02, R8
 	CMPQ R8, $0x02
-	JGE  loop131
+	JGE  loop151
 
-done132:
+done152:
 	VZEROUPPER
 	RET
 
@@ -1550,26 +1842,26 @@ TEXT ·layerNormAVX512(SB), NOSPLIT, $0-120
 	MOVQ         stats_base+96(FP), BX
 	MOVQ         stats_len+104(FP), SI
 	CMPQ         SI, $0x02
-	JLT          done137
+	JLT          done157
 
-loop136:
+loop156:
 	VXORPS Z1, Z1, Z1
 	MOVQ   AX, DI
 	XORL   R8, R8
 	CMPQ   DI, $0x10
-	JLT    done139
+	JLT    done159
 
-loop138:
+loop158:
 	VMOVUPS (CX)(R8*1), Z3
 	VADDPS  Z3, Z1, Z1
 	ADDQ    $0x40, R8
 	SUBQ    $0x10, DI
 	CMPQ    DI, $0x10
-	JGE     loop138
+	JGE     loop158
 
-done139:
+done159:
 	TESTQ     DI, DI
-	JZ        skip140
+	JZ        skip160
 	XORL      R9, R9
 	BTSQ      DI, R9
 	DECQ      R9
@@ -1577,7 +1869,7 @@ done139:
 	VMOVUPS.Z (CX)(R8*1), K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-skip140:
+skip160:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z3
 	VADDPS     Z3, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z3
@@ -1593,36 +1885,36 @@ skip140:
 	LEAQ       (DX)(AX*4), DX
 	SUBQ       $0x02, SI
 	CMPQ       SI, $0x02
-	JGE        loop136
+	JGE        loop156
 
-done137:
+done157:
 	MOVQ x_base+24(FP), CX
 	MOVQ dst_base+0(FP), DX
 	MOVQ stats_base+96(FP), BX
 	MOVQ stats_len+104(FP), SI
 	CMPQ SI, $0x02
-	JLT  done142
+	JLT  done162
 
-loop141:
+loop161:
 	VBROADCASTSS (BX), Z1
 	VXORPS       Z3, Z3, Z3
 	MOVQ         AX, DI
 	XORL         R8, R8
 	CMPQ         DI, $0x10
-	JLT          done144
+	JLT          done164
 
-loop143:
+loop163:
 	VMOVUPS     (CX)(R8*1), Z4
 	VSUBPS      Z1, Z4, Z4
 	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $0x40, R8
 	SUBQ        $0x10, DI
 	CMPQ        DI, $0x10
-	JGE         loop143
+	JGE         loop163
 
-done144:
+done164:
 	TESTQ       DI, DI
-	JZ          skip145
+	JZ          skip165
 	XORL        R9, R9
 	BTSQ        DI, R9
 	DECQ        R9
@@ -1633,7 +1925,7 @@ done144:
 	VBLENDMPS   Z1, Z4, K1, Z2
 	VFMADD231PS Z2, Z2, Z3
 
-skip145:
+skip165:
 	VSHUFF32X4   $0x4e, Z3, Z3, Z1
 	VADDPS       Z1, Z3, Z1
 	VSHUFF32X4   $0xb1, Z1, Z1, Z3
@@ -1654,9 +1946,9 @@ skip145:
 	LEAQ         (DX)(AX*4), DX
 	SUBQ         $0x02, SI
 	CMPQ         SI, $0x02
-	JGE          loop141
+	JGE          loop161
 
-done142:
+done162:
 	MOVQ gain_base+48(FP), CX
 	MOVQ bias_base+72(FP), DX
 	MOVQ x_base+24(FP), BX
@@ -1664,17 +1956,17 @@ done142:
 	MOVQ stats_base+96(FP), DI
 	MOVQ stats_len+104(FP), R8
 	CMPQ R8, $0x02
-	JLT  done147
+	JLT  done167
 
-loop146:
+loop166:
 	VBROADCASTSS (DI), Z0
 	VBROADCASTSS 4(DI), Z1
 	MOVQ         AX, R9
 	XORL         R10, R10
 	CMPQ         R9, $0x10
-	JLT          done149
+	JLT          done169
 
-loop148:
+loop168:
 	VMOVUPS     (BX)(R10*1), Z2
 	VSUBPS      Z0, Z2, Z2
 	VMULPS      Z1, Z2, Z2
@@ -1686,11 +1978,11 @@ loop148:
 	ADDQ        $0x40, R10
 	SUBQ        $0x10, R9
 	CMPQ        R9, $0x10
-	JGE         loop148
+	JGE         loop168
 
-done149:
+done169:
 	TESTQ       R9, R9
-	JZ          skip150
+	JZ          skip170
 	XORL        R11, R11
 	BTSQ        R9, R11
 	DECQ        R11
@@ -1704,15 +1996,15 @@ done149:
 	VFMADD231PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (SI)(R10*1)
 
-skip150:
+skip170:
 	ADDQ $0x08, DI
 	LEAQ (BX)(AX*4), BX
 	LEAQ (SI)(AX*4), SI
 	SUBQ $0x02, R8
 	CMPQ R8, $0x02
-	JGE  loop146
+	JGE  loop166
 
-done147:
+done167:
 	VZEROUPPER
 	RET
 
@@ -1736,9 +2028,9 @@ TEXT ·layerNormGradAVX2(SB), NOSPLIT, $0-168
 	VSUBPS       Y1, Y0, Y0
 	MOVQ         stats_len+152(FP), R10
 	CMPQ         R10, $0x02
-	JLT          done152
+	JLT          done172
 
-loop151:
+loop171:
 	VBROADCASTSS (BX), Y1
 	VBROADCASTSS 4(BX), Y2
 	VXORPS       Y3, Y3, Y3
@@ -1746,9 +2038,9 @@ loop151:
 	MOVQ         R9, R11
 	XORL         R12, R12
 	CMPQ         R11, $0x08
-	JLT          done154
+	JLT          done174
 
-loop153:
+loop173:
 	VMOVUPS     (DX)(R12*1), Y5
 	VSUBPS      Y1, Y5, Y5
 	VMULPS      Y2, Y5, Y5
@@ -1767,11 +2059,11 @@ loop153:
 	ADDQ        $0x20, R12
 	SUBQ        $0x08, R11
 	CMPQ        R11, $0x08
-	JGE         loop153
+	JGE         loop173
 
-done154:
+done174:
 	TESTQ       R11, R11
-	JZ          skip155
+	JZ          skip175
 	MOVQ        R11, R13
 	LEAQ        laneMasks<>+32(SB), R11
 	NEGQ        R13
@@ -1792,7 +2084,7 @@ done154:
 	VADDPS      Y5, Y3, Y3
 	VFMADD231PS Y5, Y6, Y4
 
-skip155:
+skip175:
 	VPERM2F128 $0x01, Y3, Y3, Y5
 	VADDPS     Y5, Y3, Y3
 	VPERMILPS  $0x4e, Y3, Y5
@@ -1810,9 +2102,9 @@ skip155:
 	MOVQ       R9, R11
 	XORL       R12, R12
 	CMPQ       R11, $0x08
-	JLT        done157
+	JLT        done177
 
-loop156:
+loop176:
 	VMOVUPS     (CX)(R12*1), Y5
 	VMOVUPS     (SI)(R12*1), Y6
 	VMOVUPS     (DX)(R12*1), Y7
@@ -1829,11 +2121,11 @@ loop156:
 	ADDQ        $0x20, R12
 	SUBQ        $0x08, R11
 	CMPQ        R11, $0x08
-	JGE         loop156
+	JGE         loop176
 
-done157:
+done177:
 	TESTQ       R11, R11
-	JZ          skip158
+	JZ          skip178
 	MOVQ        R11, R13
 	LEAQ        laneMasks<>+32(SB), R11
 	NEGQ        R13
@@ -1852,16 +2144,16 @@ done157:
 	VFMADD231PS Y2, Y1, Y3
 	VMASKMOVPS  Y3, Y5, (AX)(R12*1)
 
-skip158:
+skip178:
 	ADDQ $0x08, BX
 	LEAQ (AX)(R9*4), AX
 	LEAQ (CX)(R9*4), CX
 	LEAQ (DX)(R9*4), DX
 	SUBQ $0x02, R10
 	CMPQ R10, $0x02
-	JGE  loop151
+	JGE  loop171
 
-done152:
+done172:
 	VZEROUPPER
 	RET
 
@@ -1885,9 +2177,9 @@ TEXT ·layerNormGradAVX512(SB), NOSPLIT, $0-168
 	VSUBPS       Z1, Z0, Z0
 	MOVQ         stats_len+152(FP), R10
 	CMPQ         R10, $0x02
-	JLT          done160
+	JLT          done180
 
-loop159:
+loop179:
 	VBROADCASTSS (BX), Z1
 	VBROADCASTSS 4(BX), Z2
 	VXORPS       Z3, Z3, Z3
@@ -1895,9 +2187,9 @@ loop159:
 	MOVQ         R9, R11
 	XORL         R12, R12
 	CMPQ         R11, $0x10
-	JLT          done162
+	JLT          done182
 
-loop161:
+loop181:
 	VMOVUPS     (DX)(R12*1), Z5
 	VSUBPS      Z1, Z5, Z5
 	VMULPS      Z2, Z5, Z5
@@ -1916,11 +2208,11 @@ loop161:
 	ADDQ        $0x40, R12
 	SUBQ        $0x10, R11
 	CMPQ        R11, $0x10
-	JGE         loop161
+	JGE         loop181
 
-done162:
+done182:
 	TESTQ       R11, R11
-	JZ          skip163
+	JZ          skip183
 	XORL        R13, R13
 	BTSQ        R11, R13
 	DECQ        R13
@@ -1941,7 +2233,7 @@ done162:
 	VADDPS      Z6, Z3, Z3
 	VFMADD231PS Z6, Z5, Z4
 
-skip163:
+skip183:
 	VSHUFF32X4 $0x4e, Z3, Z3, Z5
 	VADDPS     Z5, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z5
@@ -1963,9 +2255,9 @@ skip163:
 	MOVQ       R9, R11
 	XORL       R12, R12
 	CMPQ       R11, $0x10
-	JLT        done165
+	JLT        done185
 
-loop164:
+loop184:
 	VMOVUPS     (CX)(R12*1), Z5
 	VMOVUPS     (SI)(R12*1), Z6
 	VMOVUPS     (DX)(R12*1), Z7
@@ -1982,11 +2274,11 @@ loop164:
 	ADDQ        $0x40, R12
 	SUBQ        $0x10, R11
 	CMPQ        R11, $0x10
-	JGE         loop164
+	JGE         loop184
 
-done165:
+done185:
 	TESTQ       R11, R11
-	JZ          skip166
+	JZ          skip186
 	XORL        R13, R13
 	BTSQ        R11, R13
 	DECQ        R13
@@ -2005,16 +2297,16 @@ done165:
 	VFMADD231PS Z2, Z1, Z3
 	VMOVUPS     Z3, K1, (AX)(R12*1)
 
-skip166:
+skip186:
 	ADDQ $0x08, BX
 	LEAQ (AX)(R9*4), AX
 	LEAQ (CX)(R9*4), CX
 	LEAQ (DX)(R9*4), DX
 	SUBQ $0x02, R10
 	CMPQ R10, $0x02
-	JGE  loop159
+	JGE  loop179
 
-done160:
+done180:
 	VZEROUPPER
 	RET
 

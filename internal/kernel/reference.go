@@ -207,6 +207,17 @@ func mulAddRowsGo(dst, x Matrix, factors []float32) {
 	}
 }
 
+// mulAddAtGo stops at the first row out of range, and returns how far it got.
+func mulAddAtGo(dst, a, b Matrix, dstRows, aRows, bRows []int32) int {
+	for i := range dstRows {
+		if uint(dstRows[i]) >= uint(dst.Rows) || uint(aRows[i]) >= uint(a.Rows) || uint(bRows[i]) >= uint(b.Rows) {
+			return i
+		}
+		mulAddGo(dst.Row(int(dstRows[i])), a.Row(int(aRows[i])), b.Row(int(bRows[i])))
+	}
+	return len(dstRows)
+}
+
 func softmaxColumnsGo(x Matrix, scale float32) {
 	for j := range x.Cols {
 		peak := float32(math.Inf(-1))

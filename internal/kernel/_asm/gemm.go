@@ -91,8 +91,6 @@ func (p productLoop) tile(height int) {
 			}
 		}
 	})
-	p.accumulate(sums)
-
 	eachSum := func(slice string, body func(address Mem, mask reg.Register, sum vec)) (end scalar) {
 		row, stride := p.pointer(slice), p.bytes(p.panel.Field("cStride"))
 		p.ADDQ(p.cOffset, row)
@@ -105,6 +103,11 @@ func (p productLoop) tile(height int) {
 		}
 		return row
 	}
+	// What the epilogue touches has the whole depth loop to arrive from the outer caches.
+	prefetch := func(address Mem, _ reg.Register, _ vec) { p.PREFETCHT0(address) }
+	eachSum("c", prefetch)
+	p.unlessZero(p.integer(p.panel.Field("addend").Len()), func() { eachSum("addend", prefetch) })
+	p.accumulate(sums)
 	p.unlessZero(p.integer(p.panel.Field("addend").Len()), func() {
 		eachSum("addend", func(address Mem, mask reg.Register, sum vec) { p.VADDPS(p.load(address, mask), sum, sum) })
 	})

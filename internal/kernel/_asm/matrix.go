@@ -13,6 +13,7 @@ var matrixKernels = []kernel{
 	{"sumRows", sumRows},
 	{"sumProducts", sumProducts},
 	{"mulAddRows", mulAddRows},
+	{"mulAddAt", mulAddAt},
 	{"softmaxColumns", softmaxColumns},
 	{"softmaxColumnsGrad", softmaxColumnsGrad},
 	{"layerNorm", layerNorm},
@@ -72,6 +73,26 @@ func mulAddRows(g *gen) {
 		factor := s.load(factors)
 		g.eachRow(func(row ...scalar) { s.store(row[0], g.fma(factor, s.load(row[1]), s.load(row[0]))) }, dst, x)
 	})
+}
+
+func mulAddAt(g *gen) {
+	i, cols, done := g.GP64(), g.integer(g.Param("dst").Field("Cols")), g.newLabel("done")
+	g.XORL(i.As32(), i.As32())
+	g.countDown(g.length("dstRows"), 1, func() {
+		row := mapped([]string{"dst", "a", "b"}, func(name string) scalar {
+			m, address := g.Param(name), g.GP64()
+			g.MOVLQSX(Mem{Base: g.base(name + "Rows"), Index: i, Scale: 4}, address)
+			g.CMPQ(address, g.integer(m.Field("Rows")))
+			g.JCC(done)
+			g.IMULQ(g.integer(m.Field("Stride")), address)
+			g.LEAQ(Mem{Base: g.integer(m.Field("Data").Base()), Index: address, Scale: 4}, address)
+			return address
+		})
+		g.strips(cols, func(s strip) { s.store(row[0], g.fma(s.load(row[1]), s.load(row[2]), s.load(row[0]))) })
+		g.INCQ(i)
+	})
+	g.place(done)
+	g.Store(i, g.ReturnIndex(0))
 }
 
 func softmaxColumns(g *gen) {
@@ -175,22 +196,25 @@ func layerNormGrad(g *gen) {
 	}, dx, dy, x)
 }
 
-// transpose takes sides that are multiples of 8, in 8 × 8 tiles under either instruction set.
-// Pairing half-rows as they are loaded leaves only 4 × 4 transposes within each half.
+// transpose takes sides that are multiples of 8. It loads a vector as four numbers from each of
+// several rows, which leaves only 4 × 4 transposes within the 128-bit lanes.
 func transpose(g *gen, accumulate bool) {
-	defer func(lanes int) { g.lanes = lanes }(g.lanes)
-	g.lanes = 8
 	dst, x := g.matrix("dst"), g.matrix("x")
 	xTriple, dstTriple := g.triple(x.stride), g.triple(dst.stride)
-	g.countDown(g.integer(g.Param("x").Field("Rows")), 8, func() {
-		upper, lower, to := g.copy(x.data), g.GP64(), g.copy(dst.data)
-		g.LEAQ(Mem{Base: upper, Index: x.stride, Scale: 4}, lower)
+	rows := g.integer(g.Param("x").Field("Rows"))
+	band := func() {
+		quads, to := []scalar{g.copy(x.data)}, g.copy(dst.data)
+		for {
+			g.LEAQ(Mem{Base: x.data, Index: x.stride, Scale: 4}, x.data)
+			if len(quads) == g.lanes/4 {
+				break
+			}
+			quads = append(quads, g.copy(x.data))
+		}
 		g.countDown(g.cols(x), 4, func() {
 			var r [4]vec
 			for i := range r {
-				r[i] = g.vector()
-				g.VMOVUPS(nthRow(upper, x.stride, xTriple, i), r[i].AsX())
-				g.VINSERTF128(U8(1), nthRow(lower, x.stride, xTriple, i), r[i], r[i])
+				r[i] = g.gather(mapped(quads, func(quad scalar) Mem { return nthRow(quad, x.stride, xTriple, i) }))
 			}
 			low01, high01 := g.binary(g.VUNPCKLPS, r[0], r[1]), g.binary(g.VUNPCKHPS, r[0], r[1])
 			low23, high23 := g.binary(g.VUNPCKLPS, r[2], r[3]), g.binary(g.VUNPCKHPS, r[2], r[3])
@@ -203,13 +227,33 @@ func transpose(g *gen, accumulate bool) {
 				}
 				g.VMOVUPS(column, nthRow(to, dst.stride, dstTriple, i))
 			}
-			g.ADDQ(U8(16), upper)
-			g.ADDQ(U8(16), lower)
+			for _, quad := range quads {
+				g.ADDQ(U8(16), quad)
+			}
 			g.LEAQ(Mem{Base: to, Index: dst.stride, Scale: 4}, to)
 		})
-		g.LEAQ(Mem{Base: x.data, Index: x.stride, Scale: 8}, x.data)
-		g.ADDQ(U8(32), dst.data)
-	})
+		g.ADDQ(U8(4*g.lanes), dst.data)
+	}
+	g.countDown(rows, g.lanes, band)
+	if g.wide() {
+		g.lanes = 8
+		g.countDown(rows, g.lanes, band)
+		g.lanes = 16
+	}
+}
+
+// gather fills a vector with four numbers from each address.
+func (g *gen) gather(parts []Mem) vec {
+	out := g.vector()
+	g.VMOVUPS(parts[0], out.AsX())
+	for i, part := range parts[1:] {
+		if g.wide() {
+			g.VINSERTF32X4(U8(i+1), part, out, out)
+		} else {
+			g.VINSERTF128(U8(1), part, out, out)
+		}
+	}
+	return out
 }
 
 func (g *gen) triple(x scalar) scalar {
