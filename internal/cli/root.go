@@ -21,6 +21,13 @@ const (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		discoverCommand(),
+		fitCommand(),
+		sampleCommand(),
+		noiseCommand(),
+		counterfactualCommand(),
+		effectCommand(),
+		explainCommand(),
+		embedCommand(),
 		checkCommand(),
 		trainCommand(),
 		evalCommand(),

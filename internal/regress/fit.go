@@ -56,18 +56,16 @@ func Fit(x [][]float64, y []float64, options Options) *Regression {
 	r.Inputs = f.scalings
 	f.tryKernels()
 	if options.Network != nil && options.Family.includes(Learned) {
-		for _, column := range x {
-			r.NetworkInputs = append(r.NetworkInputs, Standardize(column))
-		}
+		r.NetworkInputs = standardizeEach(x)
 		f.solutions = append(f.solutions, f.learnedDesign(r.NetworkInputs, x).solve(f.y, nil, 1))
 	}
-	leverages := f.average(r)
+	fitted, leverages := f.average(r)
 	if !options.VaryingNoise || len(x) == 0 {
 		return r
 	}
 
 	var scales []float64
-	if r.Spread, scales = fitSpread(x, y, r.HeldOut, leverages); r.Spread == nil {
+	if r.Spread, scales = fitSpread(x, fitted, r.HeldOut, leverages, r.Output.Scale); r.Spread == nil {
 		return r
 	}
 	f.precision = make([]float64, len(y))
@@ -79,6 +77,23 @@ func Fit(x [][]float64, y []float64, options Options) *Regression {
 	}
 	f.average(r)
 	return r
+}
+
+// Unsolved returns the network's own prediction as a regression. It has no posterior, and its
+// residuals are those of rows that the network may have seen.
+func Unsolved(x [][]float64, y []float64, network Network) *Regression {
+	scalings := standardizeEach(x)
+	r := &Regression{Inputs: scalings, NetworkInputs: scalings, Output: Standardize(y), Parts: []Part{{Family: Learned, Weight: 1}}, network: network}
+	r.HeldOut = floats.SubTo(make([]float64, len(y)), y, r.Predict(x, len(y)))
+	return r
+}
+
+func standardizeEach(x [][]float64) []Scaling {
+	scalings := make([]Scaling, len(x))
+	for k, column := range x {
+		scalings[k] = Standardize(column)
+	}
+	return scalings
 }
 
 func (f *fitting) tryKernels() {
@@ -160,8 +175,8 @@ func (f *fitting) learnedDesign(scalings []Scaling, x [][]float64) *design {
 	return d.addNuisance(f.Nuisance)
 }
 
-// average fills r with the solutions weighed by evidence, and returns the rows' leverages.
-func (f *fitting) average(r *Regression) []float64 {
+// average fills r with the solutions weighed by evidence, and returns the rows' fitted means and leverages.
+func (f *fitting) average(r *Regression) (fitted, leverages []float64) {
 	weights := make([]float64, len(f.solutions))
 	for i, s := range f.solutions {
 		weights[i] = s.logEvidence
@@ -177,7 +192,7 @@ func (f *fitting) average(r *Regression) []float64 {
 	floats.Scale(1/floats.Sum(weights), weights)
 
 	r.Parts, r.HeldOut, r.Nuisance = nil, make([]float64, f.rows), make([]float64, len(f.Nuisance))
-	leverages := make([]float64, f.rows)
+	fitted, leverages = r.Output.undo(f.y), make([]float64, f.rows)
 	for i, s := range f.solutions {
 		if weights[i] == 0 {
 			continue
@@ -192,6 +207,12 @@ func (f *fitting) average(r *Regression) []float64 {
 		linalg.AddScaled(r.HeldOut, residuals, weights[i]*r.Output.Scale)
 		linalg.AddScaled(r.Nuisance, s.weights[posterior.kept:], weights[i]*r.Output.Scale)
 		linalg.AddScaled(leverages, own, weights[i])
+		for row, residual := range residuals {
+			fitted[row] -= weights[i] * r.Output.Scale * residual * (1 - own[row])
+		}
 	}
-	return leverages
+	for k, column := range f.Nuisance {
+		linalg.AddScaled(fitted, column, -r.Nuisance[k])
+	}
+	return fitted, leverages
 }

@@ -54,6 +54,14 @@ func (s Scaling) ApplyAll(values []float64) []float64 {
 	return scaled
 }
 
+func (s Scaling) undo(scaled []float64) []float64 {
+	values := make([]float64, len(scaled))
+	for i, value := range scaled {
+		values[i] = s.Centre + s.Scale*value
+	}
+	return values
+}
+
 // scaleInput also reports whether the column takes more than two values.
 func scaleInput(values []float64, order []int) (scaling Scaling, curved bool) {
 	scaling = Standardize(values)
@@ -110,27 +118,36 @@ type sample struct {
 	order    []int // the rows shuffled; every subsample is a prefix
 }
 
-// newSample shuffles the rows from their sorted order, so that a subsample depends neither on the
-// order in which they came nor on their units. The first key may be nil.
-func newSample(x [][]float64, rows int, key []float64) *sample {
-	s := &sample{order: make([]int, rows), scalings: make([]Scaling, len(x))}
-	for i := range s.order {
-		s.order[i] = i
+// Subsample returns at most limit rows in a shuffled order, which depends neither on the order in
+// which they came nor on their units.
+func Subsample(x [][]float64, y []float64, limit int) []int {
+	return shuffled(append([][]float64{y}, x...), len(y))[:min(limit, len(y))]
+}
+
+func shuffled(keys [][]float64, rows int) []int {
+	order := make([]int, rows)
+	for i := range order {
+		order[i] = i
 	}
-	keys := x
-	if key != nil {
-		keys = append([][]float64{key}, x...)
-	}
-	if len(x) > 0 {
-		slices.SortFunc(s.order, func(a, b int) int {
-			for _, column := range keys {
-				if column[a] != column[b] {
-					return cmp.Compare(column[a], column[b])
-				}
+	slices.SortFunc(order, func(a, b int) int {
+		for _, column := range keys {
+			if column[a] != column[b] {
+				return cmp.Compare(column[a], column[b])
 			}
-			return a - b
-		})
-		fixedRandom().Shuffle(rows, func(a, b int) { s.order[a], s.order[b] = s.order[b], s.order[a] })
+		}
+		return a - b
+	})
+	fixedRandom().Shuffle(rows, func(a, b int) { order[a], order[b] = order[b], order[a] })
+	return order
+}
+
+// newSample takes the output too, if there is one, to order the rows by.
+func newSample(x [][]float64, rows int, y []float64) *sample {
+	s := &sample{scalings: make([]Scaling, len(x))}
+	if y != nil && len(x) > 0 {
+		s.order = Subsample(x, y, rows)
+	} else if len(x) > 0 {
+		s.order = shuffled(x, rows)
 	}
 	for k := range x {
 		var curved bool

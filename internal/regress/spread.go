@@ -28,25 +28,28 @@ func (s *Spread) At(x [][]float64, mean []float64) []float64 {
 
 // fitSpread returns nil unless the sizes of the held-out residuals clearly follow the inputs.
 // Otherwise it also returns the scale of each row.
-func fitSpread(x [][]float64, y, heldOut, leverages []float64) (*Spread, []float64) {
+func fitSpread(x [][]float64, mean, heldOut, leverages []float64, outputScale float64) (*Spread, []float64) {
 	const leastRows, leastGain = 40, 6
-	rows := len(y)
+	rows := len(mean)
 	if rows < leastRows {
 		return nil, nil
 	}
-	sizes, mean, logSizes := make([]float64, rows), make([]float64, rows), make([]float64, rows)
+	sizes, logSizes := make([]float64, rows), make([]float64, rows)
 	for i, residual := range heldOut {
 		// Without this factor, the fit's own error at unusual inputs would pass for noise.
 		sizes[i] = math.Abs(residual) * math.Sqrt(1-leverages[i])
-		mean[i] = y[i] - residual
 	}
 	typical := stat.Mean(sizes, nil)
-	if typical <= 1e-9*Standardize(y).Scale {
+	if typical <= 1e-9*outputScale {
 		return nil, nil
 	}
 	for i := range sizes {
 		sizes[i] /= typical
 		logSizes[i] = math.Log(sizes[i] + 0.1)
+	}
+	// Rows with equal inputs differ in their means by rounding, which would give their outputs away.
+	for i := range mean {
+		mean[i] = math.Round(mean[i]/outputScale*1e9) / 1e9 * outputScale
 	}
 	inputs := append(slices.Clip(x), mean)
 	if !anyTrend(inputs, logSizes) {

@@ -1,0 +1,192 @@
+package etio
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/table"
+)
+
+// FitOptions are the settings of [Fit]. The zero value discovers the graph and suits most tables.
+type FitOptions struct {
+	// Graph is the causal graph. A column that it does not name has no edges. Nil has it discovered.
+	Graph *graph.Graph
+	// Discover is used if Graph is nil. Its Knowledge holds for a supplied graph too, and its
+	// Weights may be Cond-FiP's, which then replace the built-in ones.
+	Discover DiscoverOptions
+	// Mechanisms is one of [MechanismNames], and says what predicts a numeric column from its parents:
+	// "auto" (the default) weighs Cond-FiP against kernel regressions, "condfip" is the network with
+	// its solved last layer, "condfip-plain" its own prediction, and "kernel" the regressions alone.
+	Mechanisms string
+	// OnDemand leaves each mechanism unfitted until a question needs it. The answers are the same.
+	OnDemand bool
+}
+
+// MechanismNames returns the choices of [FitOptions].Mechanisms.
+func MechanismNames() []string {
+	return []string{scm.Auto: "auto", scm.Kernel: "kernel", scm.Network: "condfip", scm.PlainNetwork: "condfip-plain"}
+}
+
+// Model is a causal model fitted to one table: each column is a function of its parents in the
+// graph and of a noise of its own. It is safe for concurrent use.
+type Model struct {
+	contents contents
+	data     *scm.Data
+	dag      scm.DAG
+	// Effects need posteriors, for many sets of parents, and so have a fitter of their own.
+	fitter, effectFitter *scm.Fitter
+
+	mutex     sync.Mutex
+	completed scm.Frame
+}
+
+// contents is what a model is made from.
+type contents struct {
+	Table      *table.Table
+	Graph      *graph.Graph
+	Discovered bool
+	Knowledge  *graph.Knowledge
+	Method     scm.Method
+	Warnings   []table.Warning
+	// Weights are Cond-FiP's, or nil for the built-in ones.
+	Weights []byte
+}
+
+// Fit fits a causal model. The model keeps the table, which must not change afterwards.
+func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error) {
+	method := slices.Index(MechanismNames(), cmp.Or(options.Mechanisms, "auto"))
+	if method < 0 {
+		return nil, suggest.Unknown("mechanisms", options.Mechanisms, MechanismNames())
+	}
+	if err := t.CheckUsable(); err != nil {
+		return nil, err
+	}
+	c := contents{Table: t, Knowledge: options.Discover.Knowledge, Method: scm.Method(method)}
+	var err error
+	if c.Weights, err = takeMechanismWeights(&options); err != nil {
+		return nil, err
+	}
+	if options.Graph == nil {
+		err = c.discover(ctx, options.Discover)
+	} else {
+		err = c.adopt(options.Graph)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m, err := newModel(c)
+	if err == nil && !options.OnDemand {
+		_, err = m.system(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (c *contents) discover(ctx context.Context, options DiscoverOptions) error {
+	found, err := Discover(ctx, c.Table, options)
+	if err != nil {
+		return err
+	}
+	c.Graph, c.Discovered = found.Graph, true
+	c.Warnings = append(slices.Clip(found.Warnings), table.Warning{
+		Code:    "discovered-graph",
+		Message: "the graph was discovered from the table, so it may be wrong; if you know it, give it with --graph",
+	})
+	return c.tieCopies(found.Warnings)
+}
+
+// tieCopies makes each column that discovery left out as a copy a child of its original, so that
+// the two stay alike in every answer. The warning about copies lists their original last.
+func (c *contents) tieCopies(warnings []table.Warning) error {
+	names := c.Table.Names()
+	constraints, err := c.Knowledge.Resolve(names)
+	if err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		if warning.Code != "copied-column" {
+			continue
+		}
+		original := slices.Index(names, warning.Columns[len(warning.Columns)-1])
+		for _, name := range warning.Columns[:len(warning.Columns)-1] {
+			copied := slices.Index(names, name)
+			if constraints.Forbidden(original, copied) || constraints.Required(original, copied) || c.Graph.Descendants(copied)[original] {
+				continue
+			}
+			c.Graph.Edges = append(c.Graph.Edges, graph.Edge{From: original, To: copied, Probability: 1, Decided: true})
+			c.Graph.Probability[original][copied] = 1
+		}
+	}
+	return nil
+}
+
+func (c *contents) adopt(supplied *graph.Graph) error {
+	if err := supplied.Validate(); err != nil {
+		return err
+	}
+	for _, name := range supplied.Variables {
+		if _, err := c.Table.Index(name); err != nil {
+			return fmt.Errorf("the graph does not fit the table: %w", err)
+		}
+	}
+	aligned, err := supplied.Align(c.Table.Names())
+	if err != nil {
+		return err
+	}
+	constraints, err := c.Knowledge.Resolve(c.Table.Names())
+	if err != nil {
+		return err
+	}
+	if c.Graph, err = aligned.Constrain(constraints); err != nil {
+		return err
+	}
+	unnamed := slices.DeleteFunc(c.Table.Names(), func(name string) bool { return slices.Contains(supplied.Variables, name) })
+	c.Warnings = slices.Concat(c.Table.Warnings,
+		warnOf("not-in-graph", unnamed, "the graph does not name %s, which the model takes to be unrelated to the rest"))
+	return nil
+}
+
+func newModel(c contents) (*Model, error) {
+	m := &Model{contents: c}
+	var err error
+	if m.data, err = scm.NewData(c.Table); err != nil {
+		return nil, err
+	}
+	if m.dag, err = scm.NewDAG(c.Graph); err != nil {
+		return nil, err
+	}
+	options := scm.Options{Method: c.Method, Network: m.networkLoader()}
+	m.fitter = scm.NewFitter(m.data, options)
+	switch options.ForEffects = true; options.Method {
+	case scm.Auto: // an effect fits dozens of sets of parents, and the network would be most of its cost
+		options.Method = scm.Kernel
+	case scm.PlainNetwork: // only the solved layer has a posterior
+		options.Method = scm.Network
+	}
+	m.effectFitter = scm.NewFitter(m.data, options)
+	return m, nil
+}
+
+func (m *Model) system(ctx context.Context) (*scm.System, error) {
+	return m.fitter.System(ctx, m.dag, nil)
+}
+
+// Table returns the table on which the model was fitted. Do not change it.
+func (m *Model) Table() *table.Table { return m.contents.Table }
+
+// Graph returns the model's graph, whose variables are the table's columns. Do not change it.
+func (m *Model) Graph() *graph.Graph { return m.contents.Graph }
+
+// Discovered reports whether the graph was found from the table, rather than supplied.
+func (m *Model) Discovered() bool { return m.contents.Discovered }
+
+// Warnings returns what concerns the table and the graph. Every answer repeats them among its own.
+func (m *Model) Warnings() []table.Warning { return slices.Clone(m.contents.Warnings) }

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/etio/etio"
+)
+
+func explainCommand() *cobra.Command {
+	var (
+		q                 question
+		options           etio.ExplainOptions
+		outcome, rowsPath string
+	)
+	cmd := &cobra.Command{
+		Use:   "explain TABLE --outcome Y",
+		Short: "Tell what made these rows unusual",
+		Long: `Tell what made rows unusual: the share of the outcome's distance from its mean that is owed to each
+upstream column's own noise. By default it takes the five rows with the oddest outcome.
+TABLE may be a saved model.`,
+		Example: `  etio explain table.csv --outcome latency
+  etio explain table.csv --graph graph.dot --outcome latency --row 17
+  etio explain model.etio --outcome latency --rows incident.csv --format json`,
+	}
+	cmd.Flags().StringVar(&outcome, "outcome", "", "the `column` to explain; NAME=LEVEL for a level")
+	cmd.Flags().StringVar(&rowsPath, "rows", "", "explain the rows in this `file`, which has the table's columns")
+	cmd.Flags().IntSliceVar(&options.Pick, "row", nil, "explain the row with this `number`, counting from 1 below the header; repeats")
+	requireFlags(cmd, "outcome")
+	return q.attach(cmd, []string{"text", "json", "csv"}, func(model *etio.Model) (err error) {
+		options.Seed = q.seed()
+		if options.Outcome, err = model.ParseOutcome(outcome); err != nil {
+			return fmt.Errorf("--outcome: %w", err)
+		}
+		if options.Rows, err = q.readRows(cmd, rowsPath, model.Table().Columns); err != nil {
+			return err
+		}
+		answer, err := model.Explain(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		printWarnings(cmd, answer.Warnings)
+		return q.output.write(cmd, func(w io.Writer) error { return writeExplanation(w, q.format, model, answer) })
+	})
+}
+
+func writeExplanation(w io.Writer, format string, model *etio.Model, answer *etio.Explanation) error {
+	switch format {
+	case "json":
+		return writeJSON(w, struct {
+			envelope
+			Discovered bool `json:"discovered"`
+			*etio.Explanation
+		}{newEnvelope(answer.Warnings), model.Discovered(), answer})
+	case "csv":
+		var rows [][]etio.Value
+		for _, row := range answer.Rows {
+			for _, c := range row.Causes {
+				rows = append(rows, []etio.Value{
+					{Number: float64(row.Row)}, {Label: c.Variable}, {Number: c.Share}, {Number: c.Contribution}, {Number: float64(c.Rank)},
+				})
+			}
+		}
+		return writeValues(w, []string{"row", "variable", "share", "contribution", "rank"}, rows)
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "What moved %s (%s)\n", formatOutcome(answer.Outcome, answer.OutcomeLevel), graphSource(model))
+	for _, row := range answer.Rows {
+		writeExplainedRow(&text, row)
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func writeExplainedRow(text *strings.Builder, row etio.ExplainedRow) {
+	const leastShown, unusual = 0.02, 2
+	fmt.Fprintf(text, "\nRow %d: %s against a usual %s (%+.1f standard deviations", row.Row, formatNumber(row.Observed), formatNumber(row.Usual), row.Deviations)
+	if math.Abs(row.Deviations) < unusual {
+		text.WriteString(", which is not unusual")
+	}
+	text.WriteString(")\n")
+	grid, hidden := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0), 0
+	fmt.Fprintln(grid, "  rank\town noise of\tshare\tmoved it by")
+	for i, cause := range row.Causes {
+		if i > 0 && math.Abs(cause.Share) < leastShown {
+			hidden++
+			continue
+		}
+		rank := fmt.Sprint(cause.Rank)
+		if cause.Tied {
+			rank += " (tie)"
+		}
+		fmt.Fprintf(grid, "  %s\t%s\t%.0f%%\t%s\n", rank, printable(cause.Variable), 100*cause.Share, formatChange(cause.Contribution))
+	}
+	grid.Flush()
+	if hidden > 0 {
+		fmt.Fprintf(text, "  and %d more under %.0f%% each\n", hidden, 100*leastShown)
+	}
+}

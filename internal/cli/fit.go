@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/etio/etio"
+)
+
+func fitCommand() *cobra.Command {
+	var (
+		flags           modelFlags
+		saved, printout outputFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "fit TABLE -o FILE.etio",
+		Short: "Fit a causal model and save it",
+		Long: `Fit a causal model, save it, and print what each column's mechanism uses and how well it predicts
+held-out rows. The saved model stands in for the table in sample, noise, counterfactual, effect, explain
+and embed. It holds the table's rows, so share it only as you would the table.`,
+		Example: `  etio fit table.csv -o model.etio
+  etio fit table.csv --graph graph.dot --log income -o model.etio`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			format, err := printout.chosenFormat()
+			if err != nil {
+				return err
+			}
+			if err := checkModelPath(args[0], saved.path); err != nil {
+				return err
+			}
+			model, err := flags.load(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			summary, err := model.Summary(cmd.Context())
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, summary.Warnings)
+			if err := saved.write(cmd, func(w io.Writer) error { return model.Save(cmd.Context(), w) }); err != nil || saved.path == "-" {
+				return err
+			}
+			return printout.write(cmd, func(w io.Writer) error {
+				if format == "text" {
+					return writeSummary(w, model, summary)
+				}
+				return writeJSON(w, struct {
+					envelope
+					Discovered bool        `json:"discovered"`
+					RowCount   int         `json:"row_count"`
+					Nodes      []etio.Node `json:"nodes"`
+				}{newEnvelope(summary.Warnings), model.Discovered(), model.Table().Rows(), summary.Nodes})
+			})
+		},
+	}
+	printout.offered = []string{"text", "json"}
+	cmd.Flags().StringVarP(&saved.path, "output", "o", "", "save the model in this `file`")
+	cmd.Flags().StringVar(&printout.format, "format", "", "of the summary: text (default) or json")
+	flags.register(cmd)
+	return cmd
+}
+
+func checkModelPath(tablePath, modelPath string) error {
+	if modelPath == "" {
+		return wrongCall(errors.New("name the file for the model, as in -o model.etio"))
+	}
+	source, sourceErr := os.Stat(tablePath)
+	target, targetErr := os.Stat(modelPath)
+	if sourceErr == nil && targetErr == nil && os.SameFile(source, target) {
+		return wrongCall(fmt.Errorf("the model would replace its own table, %s; name another file with -o", tablePath))
+	}
+	return nil
+}
+
+func graphSource(model *etio.Model) string {
+	if model.Discovered() {
+		return "discovered graph"
+	}
+	return "supplied graph"
+}
+
+func writeSummary(w io.Writer, model *etio.Model, summary *etio.Summary) error {
+	fmt.Fprintf(w, "%d columns, %d rows, %s with %d edges\n\n", len(summary.Nodes), model.Table().Rows(), graphSource(model), len(model.Graph().Edges))
+	grid := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(grid, "column\tkind\tmechanism\tnetwork\theld-out score\tnoise\trows\tparents")
+	for _, node := range summary.Nodes {
+		network, score, noise := "-", "-", "-"
+		if len(node.Parents) > 0 {
+			network, score = fmt.Sprintf("%.0f%%", 100*node.NetworkWeight), fmt.Sprintf("%.3f", node.Score)
+		}
+		if node.Noise > 0 {
+			noise = formatNumber(node.Noise)
+		}
+		if node.VaryingNoise {
+			noise += ", varying"
+		}
+		fmt.Fprintln(grid, strings.Join([]string{
+			printable(node.Name), node.Kind.String(), node.Mechanism, network, score, noise, fmt.Sprint(node.Rows), listNames(node.Parents),
+		}, "\t"))
+	}
+	grid.Flush()
+	_, err := io.WriteString(w, `
+The score is R² on held-out rows, or for a discrete column the share of the log loss saved: 1 is perfect.
+Network is Cond-FiP's weight in the prediction. Noise is a standard deviation in the column's units.
+`)
+	return err
+}

@@ -1,0 +1,179 @@
+// Package scm fits and runs structural causal models: each variable is a function of its parents
+// and of a noise of its own.
+//
+// A [Fitter] fits a [Mechanism] for any variable and set of parents, once. A [System] joins the
+// mechanisms of one DAG, and samples, recovers noise and answers counterfactuals. [Fitter.Respond]
+// averages the response to an intervention over many DAGs.
+//
+// Values are in the table's units and coded as in [table.Column]. Callers validate what users give.
+package scm
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// Frame holds rows as frame[variable][row]. Variables that a question does not touch may be nil.
+type Frame [][]float64
+
+// Pick returns the given rows.
+func (f Frame) Pick(rows []int) Frame {
+	picked := make(Frame, len(f))
+	for variable, values := range f {
+		if values != nil {
+			picked[variable] = pick(values, rows)
+		}
+	}
+	return picked
+}
+
+// Spread returns at most count rows, spread evenly over the values of one variable.
+func (f Frame) Spread(variable, count int, seed uint64) Frame {
+	// Shuffled first, lest ties be taken from one end of a sorted table.
+	return f.Pick(evenly(stream(seed, forRows).Perm(len(f[variable])), f[variable], count))
+}
+
+// Mechanism is how one variable arises. Its exported fields are what a saved model stores.
+type Mechanism struct {
+	Parents []int
+	// One of these two is set.
+	Numeric *Numeric
+	Choice  *Choice
+	// Rows counts the rows on which it was fitted.
+	Rows int
+	// Score is 1 for a perfect prediction of held-out rows and 0 for one that ignores the parents:
+	// R² for a number, and the share of the log loss saved for a choice.
+	Score float64
+	// Filled tells that too few rows were complete, so that gaps in the parents took typical values.
+	// Detached tells that too few rows escaped manipulation, so that the parents are ignored.
+	Filled, Detached bool
+
+	variable *Variable
+	causes   []*Variable
+}
+
+// conditional is a mechanism at given values of its parents, in a batch of rows.
+type conditional interface {
+	// value returns the variable for the given noise.
+	value(row int, noise []float64) float64
+	// abduct fills noise so that it gives the value; if many noises do, it draws one.
+	abduct(row int, value float64, rng *rand.Rand, noise []float64)
+	// draw returns a fresh value for a row of the given experimental condition.
+	draw(row, condition int, rng *rand.Rand) float64
+	// expect returns the mean of the variable, or the probability of the level unless that is NaN.
+	// Where the mean has no closed form it returns the value for the noise.
+	expect(row int, level float64, noise []float64) float64
+	// logDensity is up to a constant.
+	logDensity(row int, value float64) float64
+	likeliest(row int) float64
+}
+
+func (m *Mechanism) inputs(frame Frame, rows int) [][]float64 {
+	var inputs [][]float64
+	for k, cause := range m.causes {
+		inputs = append(inputs, cause.inputs(frame[m.Parents[k]][:rows])...)
+	}
+	return inputs
+}
+
+func (m *Mechanism) given(frame Frame, rows int) conditional {
+	if m.Choice != nil {
+		return m.Choice.given(m.variable, m.inputs(frame, rows), rows)
+	}
+	return m.Numeric.given(m.variable, m.inputs(frame, rows), rows)
+}
+
+// abduct returns the noise of each row in turn, for the given values of the variable itself.
+func (m *Mechanism) abduct(frame Frame, values []float64, rng *rand.Rand) []float64 {
+	width := m.variable.NoiseWidth()
+	given, noise := m.given(frame, len(values)), make([]float64, len(values)*width)
+	for row, value := range values {
+		given.abduct(row, value, rng, noise[row*width:][:width])
+	}
+	return noise
+}
+
+// apply returns the variable in each row for which there is noise.
+func (m *Mechanism) apply(frame Frame, noise []float64) []float64 {
+	width := m.variable.NoiseWidth()
+	values := make([]float64, len(noise)/width)
+	given := m.given(frame, len(values))
+	for row := range values {
+		values[row] = given.value(row, noise[row*width:][:width])
+	}
+	return values
+}
+
+// expectAll is conditional.expect in each row for which there is noise.
+func expectAll(given conditional, width int, level float64, noise []float64) []float64 {
+	means := make([]float64, len(noise)/width)
+	for row := range means {
+		means[row] = given.expect(row, level, noise[row*width:][:width])
+	}
+	return means
+}
+
+// drawn returns the mechanism with its function drawn from the posterior.
+func (m *Mechanism) drawn(rng *rand.Rand) *Mechanism {
+	drawn := *m
+	if m.Choice != nil {
+		choice := *m.Choice
+		choice.Classifier = choice.Classifier.Draw(rng)
+		drawn.Choice = &choice
+	} else {
+		numeric := *m.Numeric
+		numeric.Regression = numeric.Regression.Draw(rng)
+		drawn.Numeric = &numeric
+	}
+	return &drawn
+}
+
+// stepped reports whether the variable answers a small change of its parents by a rare jump.
+func (m *Mechanism) stepped() bool { return m.Choice != nil || m.Numeric.Coarse }
+
+// purpose keeps the random streams of different uses apart.
+type purpose uint64
+
+const (
+	forSample purpose = iota + 1
+	forCondition
+	forAbduction
+	forPosterior
+	forShapley
+	forRows
+	forGraphs
+)
+
+// stream returns random numbers that depend on its arguments alone.
+func stream(seed uint64, use purpose, indexes ...int) *rand.Rand {
+	key := mix(uint64(use))
+	for _, index := range indexes {
+		key = mix(key + uint64(index))
+	}
+	return rand.New(rand.NewPCG(mix(seed), key))
+}
+
+// mix is SplitMix64's finaliser: PCG streams from neighbouring seeds start out alike.
+func mix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// openUniform is uniform on (0, 1), a little short of both ends.
+func openUniform(rng *rand.Rand) float64 { return 1e-6 + (1-2e-6)*rng.Float64() }
+
+func finite(values []float64) bool {
+	return !slices.ContainsFunc(values, func(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) })
+}
+
+// pickRuns is pick for rows of the given width.
+func pickRuns(values []float64, width int, rows []int) []float64 {
+	picked := make([]float64, 0, width*len(rows))
+	for _, row := range rows {
+		picked = append(picked, values[row*width:][:width]...)
+	}
+	return picked
+}

@@ -1,0 +1,86 @@
+package scm
+
+import (
+	"errors"
+
+	"github.com/etio/etio/internal/model/condfip"
+	"github.com/etio/etio/internal/regress"
+)
+
+// embed shows the network a variable and its parents, over rows in an order that depends on their
+// values alone.
+func (f *Fitter) embed(x [][]float64, y []float64) (condfip.Embedding, error) {
+	const mostRows = 512
+	network, err := f.options.Network()
+	if err != nil {
+		return condfip.Embedding{}, err
+	}
+	rows := regress.Subsample(x, y, mostRows)
+	for len(rows) < 2 {
+		rows = append(rows, rows[0])
+	}
+	standardized := func(values []float64) []float64 { return regress.Standardize(values).ApplyAll(pick(values, rows)) }
+	parents := make([][]float64, len(x))
+	for k := range x {
+		parents[k] = standardized(x[k])
+	}
+	return network.EmbedNode(parents, standardized(y))
+}
+
+// Embed returns a variable's row of the dataset embedding. Levels enter as their codes.
+func (f *Fitter) Embed(variable int, parents []int) ([]float32, error) {
+	m := &Mechanism{Parents: parents}
+	x, values, _ := f.examples(m, variable)
+	embedding, err := f.embed(x, mapped(values, m.variable.analysed))
+	return embedding.Node, err
+}
+
+func (f *Fitter) decoder(embedding condfip.Embedding) (*condfip.Mechanism, error) {
+	network, err := f.options.Network()
+	if err != nil {
+		return nil, err
+	}
+	return network.Mechanism(embedding)
+}
+
+// regress fits a numeric variable by the fitter's method. It returns the embedding if the network has a part.
+func (f *Fitter) regress(x [][]float64, y []float64, options regress.Options) (*regress.Regression, *condfip.Embedding, error) {
+	const mostNetworkInputs = 64
+	method := f.options.Method
+	options.VaryingNoise = method == Auto || method == Kernel
+	if method == Kernel || method == Auto && (len(x) == 0 || len(x) > mostNetworkInputs) {
+		return regress.Fit(x, y, options), nil, nil
+	}
+	embedding, err := f.embed(x, y)
+	if err != nil {
+		return nil, nil, err
+	}
+	decoder, err := f.decoder(embedding)
+	if err != nil {
+		return nil, nil, err
+	}
+	switch solvable := decoder.Features() > 0; {
+	case method == PlainNetwork:
+		return regress.Unsolved(x, y, decoder), &embedding, nil
+	case method == Network && !solvable:
+		return nil, nil, errors.New("these Cond-FiP weights have no last layer to solve, and so give no posterior; they can only sample, with --mechanisms condfip-plain")
+	case method == Network:
+		options.Family, options.Network = regress.Learned, decoder
+	case solvable:
+		options.Network = decoder
+	}
+	r := regress.Fit(x, y, options)
+	if r.Weight(regress.Learned) == 0 {
+		return r, nil, nil
+	}
+	return r, &embedding, nil
+}
+
+// restoreRegression gives a stored regression its network back, and reports whether it is whole.
+func (f *Fitter) restoreRegression(n *Numeric, inputs int) bool {
+	if n.Embedding == nil {
+		return n.Regression.Restore(inputs, nil)
+	}
+	decoder, err := f.decoder(*n.Embedding)
+	return err == nil && len(n.Embedding.Parents) == inputs && n.Regression.Restore(inputs, decoder)
+}

@@ -1,0 +1,116 @@
+package etio
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/table"
+)
+
+// Operation is how an intervention changes its column.
+type Operation uint8
+
+// The operations. Shift and Scale act on what the column would otherwise have been.
+const (
+	Set Operation = iota
+	Shift
+	Scale
+)
+
+// Intervention is a change made to one column from outside, to which its effects respond.
+type Intervention struct {
+	Column    string
+	Operation Operation
+	Value     Value
+}
+
+// ParseIntervention reads x=2.5, x+=1, x-=1, x*=1.1 or kind=red. Names are matched against the
+// table's, so they may hold any of these signs.
+func (m *Model) ParseIntervention(text string) (Intervention, error) {
+	variable, operator, rest, err := m.splitAtOperator(text, "=", "+=", "-=", "*=")
+	if err != nil {
+		return Intervention{}, err
+	}
+	do := Intervention{Column: variable.Name, Operation: map[string]Operation{"+=": Shift, "-=": Shift, "*=": Scale}[operator]}
+	if do.Operation != Set && variable.Nominal() {
+		return do, cannotMove(variable)
+	}
+	if do.Value, err = parseValue(variable, rest); operator == "-=" {
+		do.Value.Number = -do.Value.Number
+	}
+	return do, err
+}
+
+func cannotMove(v *scm.Variable) error {
+	return fmt.Errorf("column %q cannot be shifted or scaled; set it to one of %s", v.Name, levelsOf(v))
+}
+
+func (m *Model) changes(interventions []Intervention) ([]scm.Change, error) {
+	var changes []scm.Change
+	for _, do := range interventions {
+		index, err := m.Table().Index(do.Column)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(changes, func(c scm.Change) bool { return c.Variable == index }) {
+			return nil, fmt.Errorf("column %q has two interventions; give it one", do.Column)
+		}
+		v, change, number := &m.data.Variables[index], scm.Change{Variable: index}, do.Value.Number
+		switch {
+		case do.Operation == Set:
+			if change.Shift, err = do.Value.code(v); err != nil {
+				return nil, err
+			}
+		case v.Nominal():
+			return nil, cannotMove(v)
+		case do.Operation > Scale || do.Value.Label != "" || math.IsNaN(number) || math.IsInf(number, 0):
+			return nil, fmt.Errorf("column %q can only be set, or shifted or scaled by a finite number", v.Name)
+		case do.Operation == Shift:
+			change.Factor, change.Shift = 1, number
+		default:
+			change.Factor = number
+		}
+		if v.Kind == table.Count && change.Shift != math.Round(change.Shift) {
+			return nil, fmt.Errorf("column %q is a count, and %v is not whole; to allow it, use --type %s=continuous", v.Name, change.Shift, v.Name)
+		}
+		changes = append(changes, change)
+	}
+	return changes, nil
+}
+
+// watch follows generated rows for what their reader should be told.
+type watch struct {
+	*Model
+	changes   []scm.Change
+	low, high []float64 // of each variable
+}
+
+func (m *Model) newWatch(changes []scm.Change) *watch {
+	count := len(m.data.Variables)
+	return &watch{m, changes, slices.Repeat([]float64{math.Inf(1)}, count), slices.Repeat([]float64{math.Inf(-1)}, count)}
+}
+
+func (w *watch) see(frame scm.Frame) {
+	for variable, values := range frame {
+		w.low[variable], w.high[variable] = min(w.low[variable], slices.Min(values)), max(w.high[variable], slices.Max(values))
+	}
+}
+
+func (w *watch) warnings(system *scm.System) []table.Warning {
+	warnings := slices.Concat(w.Warnings(), w.mechanismWarnings(system.Mechanisms))
+	var changed []int
+	for _, change := range w.changes {
+		changed = append(changed, change.Variable)
+		warnings = append(warnings, rangeWarning(&w.data.Variables[change.Variable], w.low[change.Variable], w.high[change.Variable])...)
+	}
+	var floored []string
+	for variable, v := range w.data.Variables {
+		if v.Low > 0 && w.low[variable] == 0 && !slices.Contains(changed, variable) {
+			floored = append(floored, v.Name)
+		}
+	}
+	return slices.Concat(warnings, w.undecidedWarning(w.dag.Downstream(changed...)),
+		warnOf("held-at-zero", floored, "some values of %s would have been negative, which none in the table is, and were held at 0"))
+}
