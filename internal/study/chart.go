@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"cmp"
 	"image/color"
 	"regexp"
 	"slices"
@@ -76,7 +77,7 @@ func newChart(f *figure, p panel) (*plot.Plot, plot.Legend) {
 	}
 	chart := plot.New()
 	chart.BackgroundColor = nil
-	chart.Title.Text, chart.Y.Label.Text = p.title, f.measure
+	chart.Title.Text, chart.Y.Label.Text = p.title, cmp.Or(p.measure, f.measure)
 	chart.Title.TextStyle.Font, chart.Y.Label.TextStyle.Font = sans(10), sans(9)
 	chart.X.Tick.Label.Font, chart.Y.Tick.Label.Font = sans(9), sans(8)
 	chart.Add(bars)

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"strconv"
@@ -20,7 +21,9 @@ type figure struct {
 
 type panel struct {
 	title string
-	bars  []bar
+	// measure, if set, replaces the figure's.
+	measure string
+	bars    []bar
 }
 
 // bar is a series' score on a test. Tests lie along the axis and series have colours, both in the
@@ -46,18 +49,19 @@ func (f *figure) fill(scores map[work]map[string]score) {
 
 func writeCSV(path string, figures ...*figure) error {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'f', 4, 64) }
-	rows := [][]string{{"experiment", "panel", "test", "series", "measure", "mean", "low", "high", "tables", "probability_of_truth", "network"}}
+	rows := [][]string{{"experiment", "panel", "test", "series", "measure", "mean", "low", "high", "standard_error", "tables", "probability_of_truth", "network"}}
 	for _, f := range figures {
 		for _, panel := range f.panels {
 			for _, bar := range panel.bars {
-				var mean, low, high, belief string
+				var mean, low, high, standardError, belief string
 				if bar.score.Tables > 0 {
 					mean, low, high = number(bar.score.Mean), number(bar.score.Low), number(bar.score.High)
+					standardError = number(bar.score.StandardError)
 				}
 				if bar.score.Belief != nil {
 					belief = number(*bar.score.Belief)
 				}
-				rows = append(rows, []string{f.name, panel.title, bar.test, bar.series, f.measure, mean, low, high, strconv.Itoa(bar.score.Tables), belief, bar.network})
+				rows = append(rows, []string{f.name, panel.title, bar.test, bar.series, cmp.Or(panel.measure, f.measure), mean, low, high, standardError, strconv.Itoa(bar.score.Tables), belief, bar.network})
 			}
 		}
 	}

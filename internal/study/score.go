@@ -14,6 +14,8 @@ type score struct {
 	Mean   float64 `json:"mean"`
 	Low    float64 `json:"low"`
 	High   float64 `json:"high"`
+	// StandardError is that of the mean, and 0 for a single table.
+	StandardError float64 `json:"standard_error"`
 	// Belief is the mean probability that a network gave the truth; nil where that has no meaning.
 	Belief *float64 `json:"belief,omitempty"`
 }
@@ -23,13 +25,16 @@ type score struct {
 func summarise(values []float64) score {
 	n := float64(len(values))
 	s := score{Tables: len(values), Mean: stat.Mean(values, nil)}
+	if n > 1 {
+		s.StandardError = stat.StdDev(values, nil) / math.Sqrt(n)
+	}
 	centre, radius := s.Mean, 0.0
 	if !slices.ContainsFunc(values, func(v float64) bool { return v != 0 && v != 1 }) {
 		z := distuv.UnitNormal.Quantile(0.975)
 		centre = (n*s.Mean + z*z/2) / (n + z*z)
 		radius = z * math.Sqrt(n*s.Mean*(1-s.Mean)+z*z/4) / (n + z*z)
 	} else if n > 1 {
-		radius = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(values, nil) / math.Sqrt(n)
+		radius = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * s.StandardError
 	}
 	s.Low, s.High = max(0, min(s.Mean, centre-radius)), max(s.Mean, centre+radius)
 	return s

@@ -140,7 +140,7 @@ func TestFailedWorkLeavesOnlyItsOwnBarEmpty(t *testing.T) {
 	if err != nil || len(report.Failures) != 1 {
 		t.Fatal(err, report.Failures)
 	}
-	if results := string(readFile(t, report.Results)); !strings.Contains(results, "wide,csiva,SHD,,,,0,") || strings.Contains(results, "pairnet,SHD,,") {
+	if results := string(readFile(t, report.Results)); !strings.Contains(results, "wide,csiva,SHD,,,,,0,") || strings.Contains(results, "pairnet,SHD,,") {
 		t.Errorf("the results are\n%s", results)
 	}
 }
