@@ -39,6 +39,8 @@ type column struct {
 	distinct   int
 	// The shares of the rows that hold the commonest, the least and the greatest value.
 	commonest, atLeast, atGreatest float64
+	// resolution is the mean step from a tied value to the next one, in value and in normal score.
+	resolution [normal + 1]float64
 	// bins gives each row's level or, if there are many, its quantile group.
 	bins     []uint8
 	binCount int
@@ -108,12 +110,13 @@ func (c *column) expand(scores *rankScores) {
 	c.discretise()
 }
 
+// discretise sets the bins and the resolution.
 func (c *column) discretise() {
 	rows, groups := len(c.order), 3
 	if rows >= 300 {
 		groups = 4
 	}
-	c.bins, c.binCount = make([]uint8, rows), 0
+	c.bins, c.binCount, c.resolution = make([]uint8, rows), 0, [normal + 1]float64{}
 	group := -1
 	for start, end := 0, 0; start < rows; start = end {
 		end = runEnd(c.values, c.order, start)
@@ -123,6 +126,11 @@ func (c *column) discretise() {
 		}
 		for _, row := range c.order[start:end] {
 			c.bins[row] = uint8(c.binCount - 1)
+		}
+		if end-start > 1 && end < rows {
+			for f := range c.resolution {
+				c.resolution[f] += float64(c.basis[f][c.order[end]]-c.basis[f][c.order[start]]) * float64(end-start) / float64(rows)
+			}
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (s *sample) describeColumn(row *features, index int, refined []*refinement)
 	for _, q := range columnQuantiles {
 		row.add(2 * (c.quantile(q) - (q-0.5)*3))
 	}
-	row.add(4*math.Log((c.width()+0.1)/5), 10*histogramEntropy(x, nil))
+	row.add(4*math.Log((c.width()+0.1)/5), 10*kernelNegentropy(x, nil, 0))
 	row.add(c.spacingFeatures()...)
 
 	for _, r := range refined {

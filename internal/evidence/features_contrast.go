@@ -19,10 +19,11 @@ func (c contrast) gain(part func(*fit) float64) float64 {
 	return part(c.with) - part(c.without)
 }
 
-func scorePerRow(f *fit) float64    { return f.score / f.count }
-func gaussianPerRow(f *fit) float64 { return -f.logVariance / 2 }
-func momentsPerRow(f *fit) float64  { return f.negentropy }
-func histogramPerRow(f *fit) float64 {
+func scorePerRow(f *fit) float64       { return f.score / f.count }
+func gaussianPerRow(f *fit) float64    { return -f.logVariance / 2 }
+func momentsPerRow(f *fit) float64     { return negentropyOfMoments(f.shaped().odd, f.shaped().even) }
+func homogeneousPerRow(f *fit) float64 { return f.negentropy - f.logVariance/2 }
+func densityPerRow(f *fit) float64 {
 	return -f.logVariance/2 - f.shaped().entropy
 }
 
@@ -86,7 +87,8 @@ func (r *refinement) describeContrast(row *features, c, reverse contrast) {
 		return
 	}
 
-	row.add(rows*advantage(gaussianPerRow)/3, rows*advantage(momentsPerRow)/3, 40*advantage(histogramPerRow))
+	row.add(rows*advantage(gaussianPerRow)/3, rows*advantage(momentsPerRow)/3, rows*advantage(homogeneousPerRow)/3,
+		40*advantage(densityPerRow))
 	row.add(rows*c.gain(func(f *fit) float64 { return f.bend })/3,
 		rows*c.gain(func(f *fit) float64 { return f.interaction })/3,
 		rows*c.gain(func(f *fit) float64 { return f.scaleGain })/3)

@@ -64,10 +64,11 @@ func (r *regression) fit(target int, parents []int, rows mask) *fit {
 
 	extra := 0.0
 	if !child.lumpy() && f.logVariance > math.Log(10*leastVariance) {
-		f.negentropy = r.negentropy(f.residual, rows)
+		resolution := child.resolution[r.lead] * math.Exp(-f.logVariance/2)
+		f.negentropy = r.negentropy(f.residual, rows, resolution)
 		extra = f.count * f.negentropy
 		if len(parents) > 0 {
-			extra = max(extra, r.fitScale(f, parents, prediction))
+			extra = max(extra, r.fitScale(f, parents, prediction, resolution))
 		}
 	}
 	// A parent costs a term more than its terms, as a link is less likely than a bend in one.
@@ -91,7 +92,7 @@ func (r *regression) fitMean(f *fit, child *column, parents []int) []float32 {
 	steps.release()
 	steps.begin(child.basis[r.lead], f.rows)
 	for i, parent := range parents {
-		steps.offer(columns[parent].basis[r.lead])
+		steps.offerStandard(columns[parent].basis[r.lead])
 		if float64(i) < steps.count/2 {
 			steps.take(i)
 		}
@@ -100,7 +101,7 @@ func (r *regression) fitMean(f *fit, child *column, parents []int) []float32 {
 	for _, parent := range parents {
 		for function, vector := range columns[parent].basis {
 			if function != r.lead && columns[parent].distinct > 2 {
-				steps.offer(vector)
+				steps.offerStandard(vector)
 			}
 		}
 	}
@@ -154,7 +155,7 @@ func (r *regression) offerProducts(parents []int) {
 
 // fitScale regresses |residual| on the parents, and returns the penalised log-likelihood of the
 // scaled noise above that of a Gaussian with one scale.
-func (r *regression) fitScale(f *fit, parents []int, prediction []float32) float64 {
+func (r *regression) fitScale(f *fit, parents []int, prediction []float32, resolution float64) float64 {
 	steps := &r.steps
 	scale, squared := steps.vector(), steps.vector()
 	kernel.LeakyReLU(scale, f.residual, -1)
@@ -162,11 +163,11 @@ func (r *regression) fitScale(f *fit, parents []int, prediction []float32) float
 	steps.begin(scale, f.rows)
 	for _, parent := range parents {
 		for _, function := range [...]int{r.lead, p2} {
-			steps.offer(r.sample.columns[parent].basis[function])
+			steps.offerStandard(r.sample.columns[parent].basis[function])
 		}
 	}
 	kernel.Mul(squared, prediction, prediction)
-	steps.offer(prediction)
+	steps.offerStandard(prediction)
 	steps.offer(squared)
 	steps.takeWhileWorth(r.price + 1)
 	if len(steps.directions) == 0 {
@@ -184,20 +185,12 @@ func (r *regression) fitScale(f *fit, parents []int, prediction []float32) float
 	kernel.Exp(noise, noise)
 	kernel.Mul(noise, noise, f.residual)
 	f.scaleGain = -meanLogScale - math.Log(f.rows.standardise(noise, leastVariance)+leastVariance)/2
-	return f.count*(f.scaleGain+r.negentropy(noise, f.rows)) - r.price*float64(len(steps.directions))
+	return f.count*(f.scaleGain+r.negentropy(noise, f.rows, resolution)) - r.price*float64(len(steps.directions))
 }
 
-// negentropy approximates by how much the entropy of standardised u lies below a Gaussian's, from
-// E u·exp(−u²/2) and E exp(−u²/2) (Hyvärinen 1998).
-func (r *regression) negentropy(u []float32, rows mask) float64 {
-	bell, count := r.steps.vector(), max(1, rows.count(len(u)))
-	gaussianBell(bell, u)
-	odd, even := dot(bell, u)/count, rows.sum(bell)/count-math.Sqrt(0.5)
-	return 36/(8*math.Sqrt(3)-9)*odd*odd + 24/(16*math.Sqrt(3)-27)*even*even
-}
-
-func gaussianBell(dst, u []float32) {
-	kernel.Mul(dst, u, u)
-	kernel.Scale(dst, -0.5, dst)
-	kernel.Exp(dst, dst)
+// negentropy estimates by how much the entropy of standardised u lies below a Gaussian's: by moments
+// where that is little, since they vary less, and otherwise by a kernel density.
+func (r *regression) negentropy(u []float32, rows mask, resolution float64) float64 {
+	const momentsTrustedTo = 0.03
+	return max(min(negentropyOfMoments(bellMoments(u, r.steps.vector(), rows)), momentsTrustedTo), kernelNegentropy(u, rows, resolution))
 }

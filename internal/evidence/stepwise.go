@@ -68,14 +68,27 @@ func (s *stepwise) logVariance() float64 { return math.Log(s.squares/s.count + l
 
 // offer adds a term to choose from.
 func (s *stepwise) offer(vector []float32) {
-	t := term{vector: vector, mean: s.rows.sum(vector) / s.count, cross: s.maskedDot(vector, s.residual)}
+	mean := s.rows.sum(vector) / s.count
+	s.add(term{vector: vector, mean: mean, whole: s.maskedDot(vector, vector) - s.count*mean*mean})
+}
+
+// offerStandard is offer for a vector of mean 0 and variance 1 over all rows, or of zeros.
+func (s *stepwise) offerStandard(vector []float32) {
+	if s.rows != nil || vector[0] == 0 {
+		s.offer(vector)
+		return
+	}
+	s.add(term{vector: vector, whole: s.count})
+}
+
+func (s *stepwise) add(t term) {
+	t.cross = s.maskedDot(t.vector, s.residual)
 	if len(s.terms) < cap(s.terms) {
 		t.projections = s.terms[:len(s.terms)+1][len(s.terms)].projections[:0]
 	}
-	t.whole = s.maskedDot(vector, vector) - s.count*t.mean*t.mean
 	t.left, t.spent = t.whole, t.whole < 1e-4*s.count
 	for _, direction := range s.masked {
-		projection := kernel.Dot(direction, vector)
+		projection := kernel.Dot(direction, t.vector)
 		t.projections = append(t.projections, projection)
 		t.left -= float64(projection * projection)
 	}

@@ -8,8 +8,7 @@ type slab [1 << 16]float32
 var spareSlabs = sync.Pool{New: func() any { return new(slab) }}
 
 // vectors hands out vectors of one length, aligned to cache lines, from memory that earlier calls
-// used, which halves what a table allocates. It
-// is safe for concurrent use.
+// used, which halves what a table allocates. It is safe for concurrent use.
 type vectors struct {
 	length int
 	mutex  sync.Mutex
