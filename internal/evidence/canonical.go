@@ -21,6 +21,13 @@ func RowsUsed(rows, columns int) int {
 	return min(rows, maxRows, max(minCap, maxCells/columns))
 }
 
+// BytesNeeded estimates the peak memory of a discovery, the table and the answer included.
+func BytesNeeded(rows, columns int) float64 {
+	const perCell, perCellUsed, perPair, perColumn = 24, 200, 200, 400e3
+	n, used, d := float64(rows), float64(RowsUsed(rows, columns)), float64(columns)
+	return d * (perCell*n + perCellUsed*used + perPair*d + perColumn)
+}
+
 // scramble is the finaliser of SplitMix64.
 func scramble(x uint64) uint64 {
 	x += 0x9e3779b97f4a7c15
