@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/evidence"
+	"github.com/etio/etio/internal/baseline"
+	"github.com/etio/etio/internal/model/csiva"
 	"github.com/etio/etio/internal/model/pairnet"
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/suggest"
@@ -27,7 +27,7 @@ type estimate struct {
 type estimator func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error)
 
 var (
-	networkMethods = []string{"pairnet"}
+	networkMethods = []string{"pairnet", csiva.Architecture}
 	efforts        = []string{"normal", "high"}
 )
 
@@ -36,7 +36,14 @@ func chooseMethod(options DiscoverOptions) (string, estimator, error) {
 		return "", nil, suggest.Unknown("effort", options.Effort, efforts)
 	}
 	if options.Method != "" && !slices.Contains(networkMethods, options.Method) {
-		return "", nil, suggest.Unknown("method", options.Method, networkMethods)
+		method, err := baseline.Named(options.Method)
+		if err != nil {
+			return "", nil, suggest.Unknown("method", options.Method, slices.Concat(networkMethods, baseline.Names()))
+		}
+		if options.Weights != "" {
+			return "", nil, fmt.Errorf("the method %s has no weights", options.Method)
+		}
+		return options.Method, classicalEstimator(method, options), nil
 	}
 
 	name := cmp.Or(options.Weights, options.Method, "pairnet")
@@ -64,26 +71,32 @@ func loadNetwork(content []byte, options DiscoverOptions) (string, estimator, er
 	case "pairnet":
 		network, err := pairnet.Load(weights)
 		return architecture, pairnetEstimator(network, options), err
+	case csiva.Architecture:
+		network, err := csiva.Load(content)
+		return architecture, csivaEstimator(network), err
 	default:
 		return "", nil, fmt.Errorf("the weights are for %s, which does not discover graphs", architecture)
 	}
 }
 
-func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimator {
-	return func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error) {
-		starts := 1
-		if options.Effort == "high" {
-			starts = 12
+// limitWarnings tells what a method that knows only numbers from one population leaves aside.
+func limitWarnings(method string, t *table.Table) []table.Warning {
+	var warnings []table.Warning
+	var discrete []string
+	experiments := t.Condition != nil
+	for _, c := range t.Columns {
+		if c.Kind != table.Continuous && c.Kind != table.Count {
+			discrete = append(discrete, c.Name)
 		}
-		prediction, err := network.Predict(ctx, t, evidence.Options{
-			Constraints: constraints, Workers: runtime.GOMAXPROCS(0), Start: options.Seed << 8, Progress: options.Progress,
-		}, starts)
-		if err != nil {
-			return estimate{}, err
-		}
-		return estimate{
-			probability: prediction.Probability, confounded: prediction.Confounded, trend: prediction.Trend,
-			rowsUsed: evidence.RowsUsed(t.Rows(), len(t.Columns)),
-		}, nil
+		experiments = experiments || c.Intervened != nil
 	}
+	if discrete != nil {
+		warnings = append(warnings, table.Warning{Code: "discrete-as-continuous", Columns: discrete,
+			Message: fmt.Sprintf("%s assumes continuous columns, and takes the levels of %q for measurements; the default method does not", method, discrete)})
+	}
+	if experiments {
+		warnings = append(warnings, table.Warning{Code: "experiments-ignored",
+			Message: method + " pools the rows of all conditions and ignores their targets; the default method uses them"})
+	}
+	return warnings
 }

@@ -29,9 +29,11 @@ func commands() []*cobra.Command {
 		explainCommand(),
 		embedCommand(),
 		checkCommand(),
+		simulateCommand(),
 		trainCommand(),
 		evalCommand(),
 		studyCommand(),
+		listCommand(),
 	}
 }
 

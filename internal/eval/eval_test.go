@@ -17,7 +17,8 @@ func TestScoresOfAGraphWorkedByHand(t *testing.T) {
 	names := []string{"a", "b", "c", "d"}
 	truth := &graph.Graph{Variables: names, Edges: []graph.Edge{{From: 0, To: 1}, {From: 1, To: 2}, {From: 2, To: 3}}}
 	// a → b is right, b – c is undecided and points the wrong way, c → d is missed, a → d is false.
-	found := graph.FromProbabilities(names, [][]float64{{0, 0.95, 0, 0.75}, {0, 0, 0.35, 0}, {0, 0.55, 0, 0}, {0, 0, 0, 0}}, 0.5, nil)
+	found := &graph.Graph{Variables: names, Probability: [][]float64{{0, 0.95, 0, 0.75}, {0, 0, 0.35, 0}, {0, 0.55, 0, 0}, {0, 0, 0, 0}}}
+	found.Edges = []graph.Edge{{From: 0, To: 1, Decided: true}, {From: 2, To: 1}, {From: 0, To: 3, Decided: true}}
 	summary := Summarise("", []Weighted{{Compare(found, truth), 1}})
 	got := []float64{summary.DirectedF1, summary.HalvedF1, summary.SkeletonF1, summary.SHD, *summary.AUROC, summary.CalibrationError}
 	want := []float64{1.0 / 3, 0.5, 2.0 / 3, 3, (9 + 7 + 3.5) / 27, (0.05 + 0.75 + 0.65 + 0.55) / 4}

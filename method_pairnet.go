@@ -1,0 +1,45 @@
+package etio
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/evidence"
+	"github.com/etio/etio/internal/model/pairnet"
+	"github.com/etio/etio/internal/usage"
+	"github.com/etio/etio/table"
+)
+
+// searchStarts returns over how many searches to average. A small table gets several for little time.
+func searchStarts(t *table.Table, effort string) int {
+	const (
+		cellsToSpend = 60_000
+		most, high   = 4, 16
+	)
+	if effort == "high" {
+		return high
+	}
+	return max(1, min(most, cellsToSpend/(len(t.Columns)*max(t.Rows(), 500))))
+}
+
+func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimator {
+	return func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error) {
+		rows, columns := t.Rows(), len(t.Columns)
+		job := fmt.Sprintf("discovery on %d columns and %d rows", columns, rows)
+		if err := usage.CheckMemory(job, evidence.BytesNeeded(rows, columns), "choose fewer columns with --columns or --exclude"); err != nil {
+			return estimate{}, err
+		}
+		prediction, err := network.Predict(ctx, t, evidence.Options{
+			Constraints: constraints, Workers: runtime.GOMAXPROCS(0), Start: options.Seed << 8, Progress: options.Progress,
+		}, searchStarts(t, options.Effort))
+		if err != nil {
+			return estimate{}, err
+		}
+		return estimate{
+			probability: prediction.Probability, confounded: prediction.Confounded, trend: prediction.Trend,
+			rowsUsed: evidence.RowsUsed(rows, columns),
+		}, nil
+	}
+}
