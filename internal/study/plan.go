@@ -71,7 +71,9 @@ type kind func(p *plan, file experiment) (*figure, error)
 
 func kinds() map[string]kind {
 	return map[string]kind{
-		"discovery": planDiscovery,
+		"discovery":  planDiscovery,
+		"mechanisms": planMechanisms,
+		"realism":    planRealism,
 	}
 }
 

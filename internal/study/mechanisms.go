@@ -1,0 +1,277 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/etio/etio"
+	"github.com/etio/etio/internal/model/condfip"
+	"github.com/etio/etio/internal/parallel"
+	"github.com/etio/etio/internal/shard"
+	"github.com/etio/etio/internal/strictyaml"
+	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/sim"
+)
+
+const (
+	maxModelVariables = 1000
+	maxContextRows    = 100_000
+)
+
+// mechanismsFile is an experiment that scores fitted models against simulated ones: every prior at
+// every size, in every setting.
+type mechanismsFile struct {
+	header    `yaml:",inline"`
+	fitters   `yaml:",inline"`
+	Priors    []yaml.Node `yaml:"priors"`
+	Variables []int       `yaml:"variables"`
+	Settings  []setting   `yaml:"settings"`
+}
+
+// setting is what a model is fitted to.
+type setting struct {
+	Rows     int  `yaml:"rows"`
+	Discover bool `yaml:"discover"`
+}
+
+func (s setting) graph() string {
+	if s.Discover {
+		return "discovered"
+	}
+	return "true"
+}
+
+func (s setting) String() string { return fmt.Sprintf("%d rows, %s graph", s.Rows, s.graph()) }
+
+// fitters are the ways of fitting that an experiment compares.
+type fitters struct {
+	Mechanisms []string `yaml:"mechanisms"`
+	// Weights is a file to use in place of the shipped Cond-FiP.
+	Weights string `yaml:"weights"`
+}
+
+// resolve checks the keys and fills in their defaults.
+func (f *fitters) resolve(file experiment) error {
+	if len(f.Mechanisms) == 0 {
+		f.Mechanisms = etio.MechanismNames()
+	}
+	node := strictyaml.Find(file.root, "mechanisms")
+	for i, name := range f.Mechanisms {
+		if !slices.Contains(etio.MechanismNames(), name) {
+			return strictyaml.Errorf(node, "%w", suggest.Unknown("mechanisms", name, etio.MechanismNames()))
+		}
+		if slices.Contains(f.Mechanisms[:i], name) {
+			return strictyaml.Errorf(node, "%s is listed twice", name)
+		}
+	}
+	if f.Weights == "" {
+		return nil
+	}
+	if !filepath.IsAbs(f.Weights) {
+		f.Weights = filepath.Join(file.folder, f.Weights)
+	}
+	content, err := os.ReadFile(f.Weights)
+	if err == nil {
+		_, err = condfip.Load(content)
+	}
+	if err != nil {
+		return strictyaml.Errorf(strictyaml.Find(file.root, "weights"), "%w", err)
+	}
+	return nil
+}
+
+func (f fitters) identity() string {
+	if f.Weights == "" {
+		return fmt.Sprint(f.Mechanisms)
+	}
+	return fmt.Sprint(f.Mechanisms, shard.DigestFiles(f.Weights))
+}
+
+// protocol is how much is asked of each cell.
+type protocol struct {
+	models, heldOut, interventions, interventionRows int
+}
+
+func protocolAt(size string, variables int) protocol {
+	switch {
+	case size == "quick":
+		return protocol{models: 2, heldOut: 40, interventions: 2, interventionRows: 20}
+	case size == "paper":
+		return protocol{models: 48, heldOut: 400, interventions: variables, interventionRows: 100}
+	case variables <= 20:
+		return protocol{models: 48, heldOut: 128, interventions: 8, interventionRows: 16}
+	}
+	return protocol{models: 12, heldOut: 128, interventions: 8, interventionRows: 16}
+}
+
+func planMechanisms(p *plan, file experiment) (*figure, error) {
+	var spec mechanismsFile
+	if err := strictyaml.Decode(file.root, &spec); err != nil {
+		return nil, err
+	}
+	if err := spec.check(file); err != nil {
+		return nil, err
+	}
+	priors, err := readList(file.root, "priors", spec.Priors, func(_ yaml.Node, node *yaml.Node) (namedPrior, string, error) {
+		prior, err := loadAdditivePrior(node, file.folder, slices.Min(spec.Variables))
+		prior.name = cmp.Or(node.Value, fmt.Sprint("prior at line ", node.Line))
+		return prior, prior.name, err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	result := &figure{measure: "RMSE"}
+	for _, s := range spec.Settings {
+		for _, variables := range spec.Variables {
+			var cells []*mechanismCell
+			for _, prior := range priors {
+				cell := &mechanismCell{prior, variables, s, spec.fitters, protocolAt(p.scale.Size, variables), p.options.Seed}
+				name := fmt.Sprintf("%s-%d-%d-%s", prior.name, variables, s.Rows, s.graph())
+				cells = append(cells, share(p, shard.FileName(name, fmt.Sprintln(prior.identity, spec.identity(), cell.seed)), cell))
+			}
+			result.panels = append(result.panels, mechanismPanels(cells, fmt.Sprintf("%d variables, %s", variables, s))...)
+		}
+	}
+	return result, nil
+}
+
+func (spec *mechanismsFile) check(file experiment) error {
+	switch {
+	case len(spec.Priors) == 0:
+		return strictyaml.Errorf(strictyaml.Find(file.root, "priors"), "priors must list at least one prior")
+	case len(spec.Variables) == 0 || slices.Min(spec.Variables) < 2 || slices.Max(spec.Variables) > maxModelVariables:
+		return strictyaml.Errorf(strictyaml.Find(file.root, "variables"), "variables must list sizes from 2 to %d", maxModelVariables)
+	case len(spec.Settings) == 0 || slices.ContainsFunc(spec.Settings, func(s setting) bool { return s.Rows < minRows || s.Rows > maxContextRows }):
+		return strictyaml.Errorf(strictyaml.Find(file.root, "settings"), "settings must list entries such as {rows: 400}, with rows from %d to %d", minRows, maxContextRows)
+	}
+	return spec.resolve(file)
+}
+
+type namedPrior struct {
+	*sim.Prior
+	name, identity string
+}
+
+// loadAdditivePrior draws a small table, so that a prior that cannot serve fails now.
+func loadAdditivePrior(node *yaml.Node, folder string, variables int) (prior namedPrior, err error) {
+	if prior.Prior, err = train.LoadPrior(node, folder); err != nil {
+		return prior, err
+	}
+	if _, err := prior.draw(0, variables, minRows); err != nil {
+		return prior, strictyaml.Errorf(node, "%w", err)
+	}
+	prior.identity, err = identify(prior.Prior)
+	return prior, err
+}
+
+func (p namedPrior) draw(seed uint64, variables, rows int) (*sim.Case, error) {
+	c, err := p.Draw(seed, sim.Size{Variables: variables, Rows: rows})
+	if err == nil && (c.Noise == nil || slices.ContainsFunc(c.Noise, func(column []float64) bool { return column == nil })) {
+		err = errNotAdditive
+	}
+	return c, err
+}
+
+// mechanismPanels gives a panel for each task, with the cells along its axis.
+func mechanismPanels(cells []*mechanismCell, title string) []panel {
+	var panels []panel
+	for _, task := range tasks() {
+		p := panel{title: task + ", " + title}
+		for _, cell := range cells {
+			series := cell.Mechanisms
+			if _, ok := cell.published(task); ok {
+				series = append(slices.Clip(series), publishedSeries)
+			}
+			for _, name := range series {
+				p.bars = append(p.bars, bar{test: cell.prior.name, series: name, work: cell, key: scoreKey(name, task)})
+			}
+		}
+		panels = append(panels, p)
+	}
+	if slices.Contains(cells[0].Mechanisms, "auto") {
+		p := panel{title: networkWeight + ", " + title, measure: "weight"}
+		for _, cell := range cells {
+			p.bars = append(p.bars, bar{test: cell.prior.name, series: "auto", work: cell, key: scoreKey("auto", networkWeight)})
+		}
+		panels = append(panels, p)
+	}
+	return panels
+}
+
+func scoreKey(series, task string) string { return series + "/" + task }
+
+// mechanismCell scores every way of fitting on the same simulated models.
+type mechanismCell struct {
+	prior     namedPrior
+	variables int
+	setting   setting
+	fitters
+	protocol protocol
+	seed     uint64
+}
+
+func (c *mechanismCell) label() string {
+	return fmt.Sprintf("%s, %d variables, %s", c.prior.name, c.variables, c.setting)
+}
+
+func (c *mechanismCell) key() string { return fmt.Sprint(c.protocol) }
+
+func (c *mechanismCell) published(task string) (score, bool) {
+	return publishedScore(c.prior.name, c.variables, c.setting, task)
+}
+
+func (c *mechanismCell) run(ctx context.Context, _ func(string)) (map[string]score, error) {
+	scores, err := repeat(ctx, c.protocol.models, func(index int) (map[string]float64, error) {
+		// The seed leaves out the setting, so that all settings meet the same models.
+		seed := seedOf(fmt.Sprintln(c.prior.identity, c.variables, c.seed), index)
+		simulated, err := c.prior.draw(seed, c.variables, c.setting.Rows+c.protocol.heldOut)
+		if err != nil {
+			return nil, err
+		}
+		exam, err := newExam(simulated, c.setting.Rows, c.protocol, seed)
+		if err != nil {
+			return nil, err
+		}
+		return exam.sit(ctx, c.fitters, c.setting.Discover)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range tasks() {
+		if published, ok := c.published(task); ok {
+			scores[scoreKey(publishedSeries, task)] = published
+		}
+	}
+	return scores, nil
+}
+
+// repeat runs trial that many times, on all cores, and summarises each of the numbers that it returns.
+func repeat(ctx context.Context, count int, trial func(index int) (map[string]float64, error)) (map[string]score, error) {
+	results := make([]map[string]float64, count)
+	err := parallel.For(ctx, count, func(index int) (err error) {
+		if results[index], err = trial(index); err != nil {
+			return fmt.Errorf("table %d: %w", index+1, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	scores := map[string]score{}
+	for key := range results[0] {
+		values := make([]float64, count)
+		for index, result := range results {
+			values[index] = result[key]
+		}
+		scores[key] = summarise(values)
+	}
+	return scores, nil
+}
