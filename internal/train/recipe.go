@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -141,7 +142,8 @@ func DecodeRecipe(root *yaml.Node, origin string) (*Recipe, error) {
 	return recipe, nil
 }
 
-// RecipeOf returns the recipe in a weight file's metadata.
+// RecipeOf returns the recipe in a weight file's metadata, for building the network. It leaves out
+// the prior, which can take longer to parse than the network takes to run.
 func RecipeOf(metadata map[string]string) (*Recipe, error) {
 	stated, ok := metadata[formatKey]
 	if !ok || metadata[recipeKey] == "" {
@@ -150,7 +152,22 @@ func RecipeOf(metadata map[string]string) (*Recipe, error) {
 	if stated != fmt.Sprint(format) {
 		return nil, fmt.Errorf("the weights have format %q; this version of Etio reads format %d", stated, format)
 	}
-	return ParseRecipe([]byte(metadata[recipeKey]), "the recipe in the weights")
+	return ParseRecipe(withoutPrior(metadata[recipeKey]), "the recipe in the weights")
+}
+
+// withoutPrior cuts the prior's indented block out of what [Recipe.YAML] wrote.
+func withoutPrior(text string) []byte {
+	var kept []byte
+	inPrior := false
+	for line := range strings.Lines(text) {
+		switch {
+		case strings.HasPrefix(line, "prior:"):
+			inPrior, kept = true, append(kept, "prior: left-out\n"...)
+		case !inPrior || line[0] >= 'a' && line[0] <= 'z':
+			inPrior, kept = false, append(kept, line...)
+		}
+	}
+	return kept
 }
 
 // DecodeNetwork reads the network block into config, a pointer to the model's defaults, and writes

@@ -25,7 +25,10 @@ func TestLearnsAndDescribesItself(t *testing.T) {
 		t.Errorf("%+v", status)
 	}
 	_, metadata := decode(t, weights)
-	recipe, err := RecipeOf(metadata)
+	if short, err := RecipeOf(metadata); err != nil || len(short.Prior.Content) > 0 || short.Rows.High != 20 || short.Steps != 400 {
+		t.Errorf("%+v, %v", short, err)
+	}
+	recipe, err := ParseRecipe([]byte(metadata["recipe"]), "stored")
 	if err != nil {
 		t.Fatal(err)
 	}
