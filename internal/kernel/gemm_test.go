@@ -115,12 +115,15 @@ func peak() float64 {
 	best := 0.0
 	for range 10 {
 		start := time.Now()
-		best = max(best, float64(fmaLoop(500_000))/float64(time.Since(start).Nanoseconds()))
+		best = max(best, float64(fmaLoop(100_000))/float64(time.Since(start).Nanoseconds()))
 	}
 	return best
 }
 
 func BenchmarkPeak(b *testing.B) {
+	if active != avx2 && active != avx512 {
+		b.Skip("only the x86 kernels measure the peak")
+	}
 	for _, set := range supported()[1:] {
 		b.Run(set.String(), func(b *testing.B) {
 			use(b, set)
@@ -171,5 +174,7 @@ func benchmarkProduct(b *testing.B, set instructionSet, kind productKind, m, n, 
 	}
 	rate := 2 * float64(m*n*k) * float64(b.N) / float64(b.Elapsed().Nanoseconds())
 	b.ReportMetric(rate, "GFLOP/s")
-	b.ReportMetric(100*rate/limit, "%peak")
+	if set == avx2 || set == avx512 {
+		b.ReportMetric(100*rate/limit, "%peak")
+	}
 }

@@ -35,6 +35,12 @@ func TestKernelsEqualTheirPlainLoops(t *testing.T) {
 			ScaleShift(x, 1, x, -10)
 			g.vector(1)[0] = Max(x)
 		},
+		"FlushTiny": func(g *guarded, _, n int) {
+			x := g.vector(n)
+			Scale(x, 1e-15, x)
+			FlushTiny(x)
+			Scale(x, 1e15, x)
+		},
 		"AdamW": func(g *guarded, _, n int) {
 			square := g.vector(n)
 			Mul(square, square, square)

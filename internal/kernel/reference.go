@@ -218,24 +218,33 @@ func mulAddAtGo(dst, a, b Matrix, dstRows, aRows, bRows []int32) int {
 	return len(dstRows)
 }
 
+// softmaxColumnsGo goes by rows of a strip, so that NEON's exp can serve it.
 func softmaxColumnsGo(x Matrix, scale float32) {
-	for j := range x.Cols {
-		peak := float32(math.Inf(-1))
-		for i := range x.Rows {
-			peak = max(peak, x.Data[i*x.Stride+j])
-		}
-		var total float32
-		for i := range x.Rows {
-			cell := &x.Data[i*x.Stride+j]
-			if exponent := scale * (*cell - peak); exponent < softmaxFloor {
-				*cell = 0
-			} else {
-				*cell = exp32(exponent)
+	const strip = 64
+	for col := 0; col < x.Cols && x.Rows > 0; col += strip {
+		var peaks, totals [strip]float32
+		part := x.Block(0, col, x.Rows, min(strip, x.Cols-col))
+		copy(peaks[:], part.Row(0))
+		for i := range part.Rows {
+			for j, value := range part.Row(i) {
+				peaks[j] = max(peaks[j], value)
 			}
-			total += *cell
 		}
-		for i := range x.Rows {
-			x.Data[i*x.Stride+j] /= total
+		for i := range part.Rows {
+			row := part.Row(i)
+			for j := range row {
+				if row[j] = scale * (row[j] - peaks[j]); row[j] < softmaxFloor {
+					row[j] = float32(math.Inf(-1))
+				}
+			}
+			exp(row, row)
+			addGo(totals[:len(row)], totals[:], row)
+		}
+		for i := range part.Rows {
+			row := part.Row(i)
+			for j := range row {
+				row[j] /= totals[j]
+			}
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -165,18 +167,18 @@ func (p productLoop) accumulate(sums [][]vec) {
 
 // fmaLoop keeps enough independent sums in flight to fill every multiplier.
 func fmaLoop(g *gen) {
-	const chains = 12
+	const chains, unroll = 14, 4
 	var sums []vec
 	for range chains {
 		sums = append(sums, g.constant(1))
 	}
-	a, b := g.constant(1e-3), g.constant(1e-4)
+	a := g.constant(1e-4)
 	operations := g.integer(g.Param("rounds"))
 	g.countDown(g.copy(operations), 1, func() {
-		for _, sum := range sums {
-			g.VFMADD231PS(a, b, sum)
+		for _, sum := range slices.Repeat(sums, unroll) {
+			g.VFMADD231PS(a, a, sum)
 		}
 	})
-	g.IMUL3Q(U32(2*chains*g.lanes), operations, operations)
+	g.IMUL3Q(U32(2*chains*unroll*g.lanes), operations, operations)
 	g.Store(operations, g.ReturnIndex(0))
 }

@@ -1,12 +1,13 @@
-// Command _asm generates the x86 assembly of package kernel and the functions that choose it.
+// Command _asm generates the assembly of package kernel and the functions that choose it.
 // Run it with go generate in that package.
 //
-// Each kernel is written once, over the vector operations of simd.go, and emitted for AVX2 and for
+// Each x86 kernel is written once, over the vector operations of simd.go, and emitted for AVX2 and for
 // AVX-512. Kernel name takes its signature from nameGo, the plain loop that it equals.
 package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -15,6 +16,7 @@ import (
 	"go/types"
 	"log"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/build"
@@ -49,10 +51,12 @@ func run() error {
 		}
 		all = append(all, file.kernels...)
 	}
-	if err := writeDispatch("../dispatch_amd64.go", "!purego", pkg, all, "AVX512", "AVX2"); err != nil {
-		return err
-	}
-	return writeDispatch("../dispatch_other.go", "purego || !amd64", pkg, all)
+	return errors.Join(
+		writeNEON("../kernel_arm64.s"),
+		writeDispatch("../dispatch_amd64.go", "!purego", pkg, all, "AVX512", "AVX2"),
+		writeDispatch("../dispatch_arm64.go", "!purego", pkg, all, "NEON"),
+		writeDispatch("../dispatch_other.go", "purego || !(amd64 || arm64)", pkg, all),
+	)
 }
 
 // parseKernelPackage needs only declarations, so it works while the generated files are missing.
@@ -123,7 +127,7 @@ func writeDispatch(path, constraint string, pkg *types.Package, kernels []kernel
 			}
 			return text
 		}
-		if len(sets) == 0 {
+		if len(sets) == 0 || sets[0] == "NEON" && !slices.Contains(neonKernels, k.name) {
 			fmt.Fprintf(&out, "\nfunc %s%s { %s }\n", k.name, declaration, call("Go"))
 			continue
 		}
