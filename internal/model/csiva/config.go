@@ -19,6 +19,9 @@ type Config struct {
 	// CountRows, unless 0, tells the decoder the number of rows, up to this many. Attention only
 	// averages, so without it 30 rows look as convincing as 1,500.
 	CountRows int `yaml:"count_rows"`
+	// BothOrders adds the loss of each table with its columns reversed. What the two gradients owe
+	// to position alone cancels, so a faint asymmetry in the data is found much sooner.
+	BothOrders bool `yaml:"both_orders,omitempty"`
 }
 
 // published is the configuration of Montagna et al.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/train"
@@ -62,7 +63,19 @@ func (task *Task) Prepare(c *sim.Case, rng *rand.Rand) (Example, error) {
 
 // Loss records the example's loss.
 func (task *Task) Loss(tape *nn.Tape, example Example, _ *rand.Rand) float64 {
-	return task.network.loss(tape, example.cells, example.adjacency, example.columns)
+	n, d := task.network, example.columns
+	loss := n.loss(tape, example.cells, example.adjacency, d)
+	if !n.config.BothOrders {
+		return loss
+	}
+	cells, adjacency := tape.Floats(len(example.cells)), tape.Floats(d*d)
+	copy(cells, example.cells)
+	for row := range slices.Chunk(cells, d) {
+		slices.Reverse(row)
+	}
+	copy(adjacency, example.adjacency)
+	slices.Reverse(adjacency)
+	return loss + n.loss(tape, cells, adjacency, d)
 }
 
 // Measure counts cells as the cost, and weighs all tables alike.
