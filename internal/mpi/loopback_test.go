@@ -17,6 +17,7 @@ import (
 
 	"github.com/etio/etio/internal/cli"
 	"github.com/etio/etio/internal/model/csiva"
+	"github.com/etio/etio/internal/mpi"
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/train"
 )
@@ -157,5 +158,27 @@ func TestBuildWithoutMPIStopsUnderMpirun(t *testing.T) {
 	printed, err := training(t, plain, folder, 2).CombinedOutput()
 	if written, _ := filepath.Glob(filepath.Join(folder, "weights*")); err == nil || len(written) > 0 || !bytes.Contains(printed, []byte("built without MPI")) {
 		t.Errorf("%v, wrote %v, printed\n%s", err, written, printed)
+	}
+}
+
+// BenchmarkSum times the all-reduce of a gradient. Run it under mpirun, with a fixed count.
+func BenchmarkSum(b *testing.B) {
+	world, err := mpi.Join()
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer world.Leave()
+	for _, count := range []int{1, 100_000, 1_000_000, 10_000_000} {
+		values := make([]float32, count)
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			b.SetBytes(4 * int64(count))
+			err := world.Sum(values) // waits for the other ranks
+			for b.Loop() && err == nil {
+				err = world.Sum(values)
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
 	}
 }

@@ -173,14 +173,14 @@ func (p *pool[E]) take(step int) ([]draw[E], bool) {
 }
 
 // refill prepares what take found missing at this step, and enough of what the next steps will
-// draw to keep all cores busy.
-func (p *pool[E]) refill(ctx context.Context, step int) error {
+// draw to keep all cores busy. It returns how many examples that made.
+func (p *pool[E]) refill(ctx context.Context, step int) (int, error) {
 	for next := step + 1; next < min(step+p.ahead, p.recipe.Steps) && len(p.missing) < p.enough(); next++ {
 		p.take(next)
 	}
-	err := p.prepare(ctx, p.missing)
+	missing := p.missing
 	p.missing = p.missing[:0]
-	return err
+	return len(missing), p.prepare(ctx, missing)
 }
 
 func gcd(a, b int) int {

@@ -76,6 +76,7 @@ type run[E any] struct {
 	heldOut []draw[E]
 	log     *lossLog
 
+	weighed            bool
 	resumedAt          int
 	started, lastSaved time.Time
 	clockedAt          time.Time
@@ -129,6 +130,9 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 		return nil, err
 	}
 	now, params := time.Now(), task.Params()
+	if err := usage.CheckMemory("training this network", vectorBytes(recipe, len(params.Data)), "use a smaller one, or fewer shards"); err != nil {
+		return nil, err
+	}
 	rank, _ := options.Group.Rank()
 	r := &run[E]{
 		recipe: recipe, options: options, task: task, leads: rank == 0,
@@ -193,7 +197,7 @@ func (r *run[E]) step(ctx context.Context) (stop bool, err error) {
 	batch, complete := r.pool.take(r.Step)
 	for !complete {
 		before := usage.Now().CPU
-		if err := r.pool.refill(ctx, r.Step); err != nil {
+		if err := r.refill(ctx); err != nil {
 			return false, err
 		}
 		r.PreparingSeconds += (usage.Now().CPU - before).Seconds()

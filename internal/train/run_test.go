@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +110,7 @@ func fullBatch(t testing.TB, p *pool[toyExample], step int) []draw[toyExample] {
 		if batch, complete := p.take(step); complete {
 			return batch
 		}
-		if err := p.refill(t.Context(), step); err != nil {
+		if _, err := p.refill(t.Context(), step); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -151,6 +152,24 @@ func TestLargePoolStartsAtOnceAndBatchesFillTheirCost(t *testing.T) {
 	}
 	if cost < 30 || task.prepared.Load() > 1000 {
 		t.Errorf("the batch costs %g, after %d examples were prepared", cost, task.prepared.Load())
+	}
+}
+
+// bulkyTask is the toy with 100 kB in each example.
+type bulkyTask struct{ *toyTask }
+
+func (t bulkyTask) Prepare(c *sim.Case, rng *rand.Rand) (toyExample, error) {
+	example, err := t.toyTask.Prepare(c, rng)
+	example.target = slices.Grow(example.target, 25_000)
+	return example, err
+}
+
+func TestPoolThatCannotFitIsRefusedAtTheStart(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(500e6))
+	task, recipe := toy(t, "steps: 100000\npool: {size: 20000}")
+	status, err := Run[toyExample](t.Context(), bulkyTask{task}, recipe, Options{Output: newOutput(t)})
+	if err == nil || !strings.Contains(err.Error(), "needs about 2.") || status.Step > 0 {
+		t.Errorf("at step %d: %v", status.Step, err)
 	}
 }
 
