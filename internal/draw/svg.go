@@ -37,7 +37,7 @@ func SVG(w io.Writer, g *graph.Graph, options Options) error {
 	if err := g.Validate(); err != nil {
 		return err
 	}
-	var p picture
+	p := picture{hasDoubt: len(options.Spare) > 0 || slices.ContainsFunc(g.Edges, func(edge graph.Edge) bool { return edge.Adjacent() < 1 })}
 	l, err := arrange(g)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func SVG(w io.Writer, g *graph.Graph, options Options) error {
 	for i, row := range g.Confounded {
 		for j := i + 1; j < len(row); j++ {
 			if row[j] > likelyConfounded {
-				p.printf(`<g class="confounded"><title>%s and %s may share a hidden cause: %s</title>`, escape(g.Variables[i]), escape(g.Variables[j]), percent(row[j]))
+				p.printf(`<g class="confounded"><title>%s and %s may share a hidden cause: %s</title>`, escape(g.Variables[i]), escape(g.Variables[j]), Percent(row[j]))
 				p.line(l.arc(i, j), confoundedStroke)
 				p.printf("</g>\n")
 				p.hasConfounded = true
@@ -89,8 +89,8 @@ type picture struct {
 	body   strings.Builder
 	labels []point // per edge; nil for none
 	// What has been drawn, and so needs a place in the legend.
-	hasSign                     [3]bool // by sign + 1
-	hasUndecided, hasConfounded bool
+	hasSign                               [3]bool // by sign + 1
+	hasDoubt, hasUndecided, hasConfounded bool
 }
 
 func (p *picture) printf(format string, args ...any) { fmt.Fprintf(&p.body, format, args...) }
@@ -130,10 +130,10 @@ func (p *picture) line(route []point, s stroke) {
 func (p *picture) edge(e int, edge graph.Edge, names []string, route []point, sign int, spare bool) {
 	sign = min(max(sign, -1), 1)
 	p.hasSign[sign+1] = true
-	class, title := "edge", fmt.Sprintf("%s → %s: %s", names[edge.From], names[edge.To], percent(edge.Adjacent()))
+	class, title := "edge", fmt.Sprintf("%s → %s: %s", names[edge.From], names[edge.To], Percent(edge.Adjacent()))
 	if !edge.Decided {
 		p.hasUndecided = true
-		class, title = "edge undecided", fmt.Sprintf("%s — %s: %s, direction undecided", names[edge.From], names[edge.To], percent(edge.Adjacent()))
+		class, title = "edge undecided", fmt.Sprintf("%s — %s: %s, direction undecided", names[edge.From], names[edge.To], Percent(edge.Adjacent()))
 	}
 	attributes := ""
 	if spare {
@@ -142,9 +142,12 @@ func (p *picture) edge(e int, edge graph.Edge, names []string, route []point, si
 	p.printf(`<g class="%s" data-edge="%d"%s><title>%s%s</title>`, class, e, attributes, escape(title), [3]string{"; negative", "", "; positive"}[sign+1])
 	s := edgeStroke(edge.Adjacent(), edge.Decided, sign)
 	p.line(route, s)
-	if p.labels != nil {
-		label, at := [3]string{"− ", "", "+ "}[sign+1]+percent(edge.Adjacent()), p.labels[e]
-		width := textWidth(label, 10.5)
+	label := [3]string{"−", "", "+"}[sign+1]
+	if p.hasDoubt {
+		label = strings.TrimSpace(label + " " + Percent(edge.Adjacent()))
+	}
+	if p.labels != nil && label != "" {
+		at, width := p.labels[e], max(textWidth(label, 10.5), 12)
 		p.printf(`<rect x="%.1f" y="%.1f" width="%.1f" height="13" rx="4" fill="#fff" opacity="0.92"/>`, at.x-width/2, at.y-6.5, width)
 		p.printf(`<text x="%.1f" y="%.1f" font-size="10.5" text-anchor="middle" fill="%s">%s</text>`, at.x, at.y+3.7, s.colour, label)
 	}
@@ -170,7 +173,7 @@ func (p *picture) legend(start point, width float64) (bottom float64) {
 		{p.hasSign[1], edgeStroke(1, true, 0), plain},
 		{p.hasUndecided, edgeStroke(1, false, 0), "direction undecided"},
 		{p.hasConfounded, confoundedStroke, "hidden common cause"},
-		{true, edgeStroke(0.5, true, 0), "thinner: less probable"},
+		{p.hasDoubt, edgeStroke(0.5, true, 0), "thinner: less probable"},
 	} {
 		if !entry.shown {
 			continue

@@ -47,10 +47,10 @@ func escape(text string) string {
 	return out.String()
 }
 
-// percent never rounds up to certainty.
-func percent(p float64) string {
+// Percent words a probability, and never rounds it up to certainty.
+func Percent(p float64) string {
 	if p < 1 {
 		p = min(p, 0.99)
 	}
-	return fmt.Sprintf("%.0f%%", math.Round(100*p))
+	return fmt.Sprintf("%.0f%%", math.Round(100*max(p, 0)))
 }
