@@ -29,6 +29,7 @@ func commands() []*cobra.Command {
 		explainCommand(),
 		embedCommand(),
 		checkCommand(),
+		reportCommand(),
 		simulateCommand(),
 		trainCommand(),
 		evalCommand(),

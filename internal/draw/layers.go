@@ -22,7 +22,8 @@ type layers struct {
 
 // routedLayers leaves the rows, their order and the lanes between the nodes to dagro.
 func routedLayers(g *graph.Graph, boxes []box, linked []bool) (*layers, error) {
-	layered := dagro.NewGraph().SetGraph(dagro.Attrs{"nodesep": nodeGap, "edgesep": 9})
+	roominess := max(1, 2.6-float64(len(g.Edges))/25) // a small graph can afford room for its labels
+	layered := dagro.NewGraph().SetGraph(dagro.Attrs{"nodesep": nodeGap * roominess, "edgesep": 8 * roominess * roominess})
 	for v, b := range boxes {
 		if linked[v] {
 			layered.SetNode(strconv.Itoa(v), dagro.Attrs{"width": b.size.x, "height": 1})
@@ -47,19 +48,26 @@ func routedLayers(g *graph.Graph, boxes []box, linked []bool) (*layers, error) {
 		}
 	}
 	rows := slices.Sorted(maps.Keys(heights))
+	left := 0.0 // lanes may lie left of the leftmost node
 	for e, edge := range g.Edges {
 		attributes, _ := layered.EdgeByArgs(strconv.Itoa(edge.From), strconv.Itoa(edge.To)).(dagro.Attrs)
 		points, _ := attributes["points"].([]dagro.Point)
 		for i := 1; i < len(points)-1; i++ {
 			if row, found := slices.BinarySearch(rows, points[i].Y); found {
 				l.waypoints[e] = append(l.waypoints[e], point{points[i].X, float64(row)})
-				l.width = max(l.width, points[i].X)
+				left, l.width = min(left, points[i].X), max(l.width, points[i].X)
 			}
+		}
+	}
+	l.width -= left
+	for _, waypoints := range l.waypoints {
+		for i := range waypoints {
+			waypoints[i].x -= left
 		}
 	}
 	for v, b := range l.boxes {
 		row, _ := slices.BinarySearch(rows, b.centre.y)
-		l.boxes[v].centre.y = float64(row)
+		l.boxes[v].centre = point{b.centre.x - left, float64(row)}
 	}
 	return l, nil
 }

@@ -18,7 +18,7 @@ const (
 	nodeHeight = 30
 	nodeGap    = 16
 	// pageWidth and pageHeight are the shape that a picture should fit best.
-	pageWidth, pageHeight = 900, 900
+	pageWidth, pageHeight = 900, 1200
 	// maxRoutedEdges bounds the work of routing edges around nodes, which grows faster than their square.
 	maxRoutedEdges = 250
 )
@@ -28,7 +28,7 @@ const (
 func arrange(g *graph.Graph) (*layout, error) {
 	boxes, onEnd := make([]box, len(g.Variables)), make([]box, len(g.Variables))
 	for v, name := range g.Variables {
-		boxes[v].size = point{max(textWidth(shorten(name), nameSize)+22, 52), nodeHeight}
+		boxes[v].size = point{max(textWidth(shorten(name), nameSize)+20, 46), nodeHeight}
 		onEnd[v].size = boxes[v].size.transposed()
 	}
 	linked := make([]bool, len(boxes))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,7 +84,7 @@ func randomGraph(d, edges int) *graph.Graph {
 }
 
 func TestCausesComeFirstAndNodesDoNotOverlap(t *testing.T) {
-	for _, size := range [][2]int{{1, 0}, {30, 0}, {2, 1}, {12, 20}, {30, 30}, {300, 600}} {
+	for _, size := range [][2]int{{1, 0}, {30, 0}, {2, 1}, {12, 20}, {30, 30}, {40, 90}, {300, 600}} {
 		g := randomGraph(size[0], size[1])
 		l, err := arrange(g)
 		if err != nil {
@@ -97,6 +98,11 @@ func TestCausesComeFirstAndNodesDoNotOverlap(t *testing.T) {
 				if (box{a.centre, a.size.plus(b.size)}).holds(b.centre) {
 					t.Errorf("%v: nodes %d and %d overlap", size, v, w)
 				}
+			}
+		}
+		for _, p := range slices.Concat(l.routes...) {
+			if !(box{l.size.times(0.5), l.size.plus(point{1, 1})}).holds(p) {
+				t.Errorf("%v: an edge passes %v, outside %v", size, p, l.size)
 			}
 		}
 		least := point{math.Inf(1), math.Inf(1)}
