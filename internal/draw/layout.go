@@ -74,7 +74,7 @@ func (l *layout) transposed() *layout {
 }
 
 func (l *layout) placeLoose(linked []bool) {
-	width := max(l.size.x, legendWidth, 10*math.Sqrt(float64(len(linked))*nodeHeight))
+	width := max(l.size.x, pageWidth/2, 10*math.Sqrt(float64(len(linked))*nodeHeight))
 	next := point{0, l.size.y}
 	if l.size.y > 0 {
 		next.y += nodeHeight

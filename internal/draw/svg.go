@@ -22,7 +22,7 @@ type Options struct {
 const (
 	margin      = 24
 	nameSize    = 14
-	legendWidth = 560
+	legendWidth = 380
 	// maxLabelledEdges is as many as can carry a label and leave the picture readable.
 	maxLabelledEdges = 60
 	likelyConfounded = 0.5

@@ -124,7 +124,7 @@ function outcomeScale(column, curve, values, log) {
     const scale = numberScale(values, 5, {label: (value, step) => formatNumber(100 * value, 100 * step) + "%"});
     return {...scale, ticks: scale.ticks.filter(([value]) => value >= 0 && value <= 1.001)};
   }
-  if (!column.discrete) return numberScale(values, 5, {log});
+  if (!column.levels) return numberScale(values, 5, {log, padding: column.discrete ? 0.1 : 0.04});
   const ticks = column.bins.map(value => [value, valueLabel(column, value)]);
   return {...numberScale([...values, ...column.bins], 5, {padding: 0.1}), ticks};
 }
