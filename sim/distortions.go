@@ -166,12 +166,12 @@ func roundValues(a args, values []float64) {
 	if deviation == 0 {
 		return
 	}
-	perUnit, step := a.get("steps")/deviation, 0.01
+	perUnit, divisor := a.get("steps")/deviation, 100.0
 	if a.chance("whole") {
-		step = 1
+		divisor = 1
 	}
 	for i, x := range values {
-		values[i] = math.Floor(x*perUnit+0.5) / (1 / step)
+		values[i] = math.Floor(x*perUnit+0.5) / divisor
 	}
 }
 

@@ -40,6 +40,9 @@ func (p *Prior) Draw(seed uint64, size Size) (*Case, error) {
 		generated = int(math.Ceil(float64(size.Rows) / selection.get("kept")))
 	}
 	plan := drawPlan(d, w, size.Variables)
+	if int64(generated)*int64(len(plan)) > maxCells {
+		return nil, fmt.Errorf("with its hidden nodes and unselected rows the table has more than %d cells", maxCells)
+	}
 	design := drawExperiment(d, w, plan, generated)
 	r := build(d, w, plan, generated, design)
 	r.columns = visibleNodes(plan)

@@ -2,7 +2,7 @@ package sim
 
 import "github.com/etio/etio/table"
 
-// levelNames returns a, b, …, z, aa, ab and so on.
+// levelNames returns a, b, …, z, aa, ab and so on. The limit of 100 levels stops it short of "na".
 func levelNames(levels int) []string {
 	names := make([]string, levels)
 	for i := range names {

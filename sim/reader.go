@@ -115,7 +115,7 @@ func (r *reader) text(n *yaml.Node) string {
 
 // word returns the index of the value among words.
 func (r *reader) word(n *yaml.Node, words ...string) int {
-	index := slices.Index(words, n.Value)
+	index := slices.Index(words, strings.ToLower(n.Value))
 	if index < 0 {
 		r.fail(n, "expected %s, not %q", strings.Join(words, " or "), n.Value)
 	}
@@ -125,7 +125,7 @@ func (r *reader) word(n *yaml.Node, words ...string) int {
 func (r *reader) number(n *yaml.Node, name string, low, high float64) float64 {
 	var value float64
 	if n.Kind != yaml.ScalarNode || n.Tag == "!!null" || n.Decode(&value) != nil || math.IsNaN(value) {
-		r.fail(n, "%s must be a number", name)
+		r.fail(n, "%s must be a number, without quotes", name)
 		return low
 	}
 	if value < low || value > high {

@@ -9,7 +9,7 @@ import (
 const (
 	maxVariables = 5000
 	maxRows      = 10_000_000
-	maxCells     = 200_000_000
+	maxCells     = 50_000_000
 )
 
 // scaling says when variables are standardised.
