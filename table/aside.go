@@ -161,7 +161,7 @@ func numbersAside(c *rawColumn, zeroPadded bool) string {
 	many := w.distinct > 2*fewValues
 	switch {
 	case sense == namesDate:
-		serial, digits, unix := w.low > 10_000 && w.high < 80_000, w.low > 1800_00_00 && w.high < 2200_00_00, w.low > 1e8
+		serial, digits, unix := w.low > 1000 && w.high < 80_000, w.low > 1800_00_00 && w.high < 2200_00_00, w.low > 1e8
 		if serial || digits || unix {
 			return asideDate
 		}

@@ -120,7 +120,7 @@ func (r *reading) toCategories(c *rawColumn, categories []category) (levels []st
 		}
 	}
 	if len(merged) > 0 {
-		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; --levels keeps labels apart that differ only in case", c.name, abridge(merged))
+		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; --levels keeps such labels apart", c.name, abridge(merged))
 	}
 	codes := make([]float64, len(c.texts))
 	for i, text := range c.texts {

@@ -87,6 +87,7 @@ func findLayout(records []record, options *Options) layout {
 		return s.layout
 	case known >= 0:
 		s.header = known
+		s.trustKnownKinds(options.Like)
 	case options.Header == HeaderPresent && s.fits(0) && !s.isTitle(0):
 		s.header = 0
 	case slices.Contains(s.numeric, true):
@@ -183,7 +184,7 @@ func (s *survey) findKnownNames(known []Column) int {
 	}
 	names := make(map[string]bool, len(known))
 	for i := range known {
-		names[cell.Clean(known[i].Name)] = true
+		names[known[i].Name], names[cell.Clean(known[i].Name)] = true, true
 	}
 	return slices.IndexFunc(s.records, func(record record) bool {
 		found := 0
@@ -194,6 +195,19 @@ func (s *survey) findKnownNames(known []Column) int {
 		}
 		return found >= len(known)
 	})
+}
+
+// trustKnownKinds overrules the sample, in which labels can look like numbers.
+func (s *survey) trustKnownKinds(known []Column) {
+	labelled := map[string]bool{}
+	for i := range known {
+		labelled[known[i].Name] = len(known[i].Levels) > 0
+	}
+	for j, text := range s.records[s.header].cells {
+		if j < s.width && labelled[cell.Clean(text)] {
+			s.numeric[j] = false
+		}
+	}
 }
 
 // findHeaderAboveNumbers takes the fullest record of text above the first full record of numbers.
@@ -226,6 +240,9 @@ func (s *survey) findHeaderAboveNumbers(required bool) {
 	for s.firstData < len(s.records)-1 && s.isTitle(s.firstData) {
 		s.firstData++
 	}
+	if s.firstData == 1 && s.width == 2 && s.records[1].line == s.records[0].line+1 && !isComment(s.records[0].cells[0]) {
+		s.firstData = 0 // more likely one column with decimal commas than a title without a header
+	}
 	// Text of the wrong width is still a header; the rows below are then refused as ragged.
 	texts, all := s.count(s.firstData, holdsText)
 	if _, numbers := s.count(s.firstData, holdsNumber); required || texts > 0 || all > 0 && !s.fits(s.firstData) && numbers == 0 {
@@ -233,7 +250,7 @@ func (s *survey) findHeaderAboveNumbers(required bool) {
 	}
 }
 
-// headerScore prefers, in this order, more distinct names, no comment sign, and no gap below.
+// headerScore prefers, in this order, more distinct names, the full width, and neither a comment sign nor a gap below.
 func (s *survey) headerScore(i int) int {
 	distinct := map[string]bool{}
 	for j, text := range s.records[i].cells {
@@ -241,7 +258,10 @@ func (s *survey) headerScore(i int) int {
 			distinct[text] = true
 		}
 	}
-	score := 2 * len(distinct)
+	score := 4 * len(distinct)
+	if len(s.contents[i]) >= s.width {
+		score += 2
+	}
 	if s.header >= 0 && i == s.header+1 && s.filled(s.header) >= s.filled(i) && !s.looksLikeGroups(s.header) {
 		return 0 // units under a full header
 	}
@@ -340,5 +360,7 @@ func (s *survey) isUnits(i int) bool {
 	if texts, _ := s.count(i, holdsText); texts > 0 {
 		return true
 	}
-	return !slices.ContainsFunc(s.records[i].cells, func(text string) bool { return strings.Trim(text, "-=: ") != "" })
+	dashes, _ := s.count(i, holdsMissing)
+	return (dashes > 0 || slices.Contains(s.records[i].cells, "---")) &&
+		!slices.ContainsFunc(s.records[i].cells, func(text string) bool { return strings.Trim(text, "-=: ") != "" })
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/etio/etio/internal/suggest"
@@ -67,6 +68,24 @@ func (r *reading) find(name string) (*rawColumn, error) {
 	return nil, suggest.Unknown("column", name, names)
 }
 
+// rejoin mends names such as "Mass, dry" in a list that was split at commas.
+func (r *reading) rejoin(parts []string) []string {
+	var names []string
+	for len(parts) > 0 {
+		name, length := parts[0], 1
+		if !slices.ContainsFunc(r.columns, func(column *rawColumn) bool { return column.name == name }) {
+			for _, column := range r.columns {
+				pieces := strings.Split(strings.ReplaceAll(column.name, ", ", ","), ",")
+				if len(pieces) > length && len(pieces) <= len(parts) && slices.Equal(pieces, parts[:len(pieces)]) {
+					name, length = column.name, len(pieces)
+				}
+			}
+		}
+		names, parts = append(names, name), parts[length:]
+	}
+	return names
+}
+
 // assignRoles checks the names in the options before any row is read, and marks the columns whose
 // cells are not needed or are needed as they are spelled.
 func (r *reading) assignRoles() error {
@@ -85,13 +104,14 @@ func (r *reading) assignRoles() error {
 		if !column.ignored {
 			return fmt.Errorf("two of the known columns are named %q", column.name)
 		}
-		column.ignored, column.verbatim = false, len(like.Levels) > 0
+		column.ignored, column.verbatim, column.levels = false, len(like.Levels) > 0, like.Levels
 	}
 	use := func(column *rawColumn) { column.ignored = false }
 	useSpelling := func(column *rawColumn) { column.ignored, column.verbatim = false, true }
 	var err error
 	// each also rewrites the names as the columns spell them.
 	each := func(flag string, names []string, do func(*rawColumn)) []string {
+		names = r.rejoin(names)
 		found := make([]string, 0, len(names))
 		for _, name := range names {
 			column, failure := r.find(name)
@@ -110,15 +130,18 @@ func (r *reading) assignRoles() error {
 	}
 	o.Columns = each("--columns", o.Columns, use)
 	o.Exclude = each("--exclude", o.Exclude, func(column *rawColumn) { column.ignored = true })
+	o.Keep = r.rejoin(o.Keep)
 	o.Log = each("--log", o.Log, func(*rawColumn) {})
-	types, levels := map[string]Kind{}, map[string][]string{}
+	types := map[string]Kind{}
 	for _, name := range slices.Sorted(maps.Keys(o.Types)) {
 		each("--type", []string{name}, func(column *rawColumn) { types[column.name] = o.Types[name] })
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Levels)) {
-		each("--levels", []string{name}, func(column *rawColumn) { levels[column.name], column.verbatim = o.Levels[name], true })
+		each("--levels", []string{name}, func(column *rawColumn) {
+			column.levels, column.verbatim = o.Levels[name], len(o.Levels[name]) > 0
+		})
 	}
-	o.Types, o.Levels = types, levels
+	o.Types = types
 	if o.Intervened != "" {
 		each("--intervened", []string{o.Intervened}, func(column *rawColumn) { useSpelling(column); o.Intervened = column.name })
 	}

@@ -10,6 +10,26 @@ import (
 	"github.com/etio/etio/table/internal/cell"
 )
 
+// heldRecord may be a row or a note under the table.
+type heldRecord struct {
+	record
+	afterGap bool
+}
+
+// hasGivenLabels reports whether the first text of a full-width record is a level that the options
+// give its column, which makes it a row whatever it looks like.
+func (c *collector) hasGivenLabels(cells [][]byte) bool {
+	if len(cells) != len(c.columns) {
+		return false
+	}
+	for j, text := range cells {
+		if levels := c.columns[j].levels; levels != nil && len(text) > 0 {
+			return slices.Contains(levels, cell.Clean(string(text)))
+		}
+	}
+	return false
+}
+
 // isSummary reports whether a record begins with a word such as Total.
 func isSummary(cells [][]byte) bool {
 	first := slices.IndexFunc(cells, func(text []byte) bool { return len(text) > 0 })
@@ -58,44 +78,42 @@ func (c *collector) mayBeNote(cells [][]byte) bool {
 
 // footerStart returns the index of the first held record that is not a row.
 func (c *collector) footerStart() int {
-	previous := c.lastLine
 	for i, record := range c.held {
-		if c.isFooter(record, record.line > previous+1) {
-			for i > 0 && slices.Contains(c.numeric, true) && !c.hasKnownLabels(c.held[i-1]) {
+		if c.isFooter(record) {
+			for i > 0 && slices.Contains(c.numeric, true) && !c.hasKnownLabels(c.held[i-1].record) {
 				i--
 			}
 			return i
 		}
-		previous = record.line
 	}
 	return len(c.held)
 }
 
-func (c *collector) isFooter(record record, afterGap bool) bool {
+func (c *collector) isFooter(record heldRecord) bool {
 	switch {
-	case c.rows == 0 || c.hasKnownLabels(record):
+	case c.rows == 0 || c.hasKnownLabels(record.record):
 		return false
 	case isSummary(record.bytes()):
 		return c.addsUp(record)
 	case len(record.cells) != len(c.columns):
-		return len(record.cells) == 1 || afterGap || strings.Contains(record.cells[0], " ") || c.numeric[0]
+		return len(record.cells) == 1 || record.afterGap || strings.Contains(record.cells[0], " ") || c.numeric[0]
 	}
 	for j, text := range record.cells {
 		if c.options.contentOf(text) == holdsText && (j < len(c.numeric) && c.numeric[j] || j == 0 && strings.Contains(text, ": ")) {
 			return true
 		}
 	}
-	return afterGap
+	return record.afterGap
 }
 
 // addsUp tells a summary from a row whose label happens to be "average". A total needs no proof.
-func (c *collector) addsUp(record record) bool {
+func (c *collector) addsUp(record heldRecord) bool {
 	first := slices.IndexFunc(record.cells, func(text string) bool { return text != "" })
 	if word := strings.ToLower(record.cells[first]); word != "average" && word != "mean" && word != "median" || first >= len(c.columns) {
 		return true
 	}
 	labels := len(c.columns[first].texts)
-	return labels == 0 || 2*labels > min(c.rows, maxTexts) || record.line > c.lastLine+1
+	return labels == 0 || 2*labels > min(c.rows, maxTexts) || record.afterGap
 }
 
 // hasKnownLabels reports whether every text of a full-width record has been seen in its column.

@@ -90,5 +90,5 @@ func (o *Options) isMissingNumber(text string) bool {
 // insistsOn reports whether the user has named the column in a way that asks for it.
 func (o *Options) insistsOn(name string) bool {
 	_, typed := o.Types[name]
-	return typed || o.Levels[name] != nil || slices.Contains(o.Keep, name) || slices.Contains(o.Columns, name) || slices.Contains(o.Log, name)
+	return typed || slices.Contains(o.Keep, name) || slices.Contains(o.Columns, name) || slices.Contains(o.Log, name)
 }

@@ -35,10 +35,11 @@ const maxTexts = 4 * maxCategories
 type rawColumn struct {
 	name     string
 	unnamed  bool
-	headless bool   // the header had no cell for it
-	ignored  bool   // its cells are not stored
-	verbatim bool   // even numbers are stored as text
-	aside    string // the reason to set it aside, where the format's own types give one
+	headless bool     // the header had no cell for it
+	ignored  bool     // its cells are not stored
+	verbatim bool     // even numbers are stored as text
+	levels   []string // where the options give them
+	aside    string   // the reason to set it aside, where the format's own types give one
 
 	cells  []float64
 	texts  []rawText

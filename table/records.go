@@ -45,8 +45,9 @@ type collector struct {
 	capacity    int
 	used        int // columns that store their cells
 	// held are the latest records, which are notes if the file ends with them and rows otherwise.
-	held     []record
-	lastLine int // of the latest row
+	held               []heldRecord
+	line, previousLine int // of the latest two records
+	lastBlank          int // the line of the latest blank record
 	// Bare separators are worth a warning only between rows.
 	bareLines []int
 	skipped   skippedLines
@@ -214,14 +215,17 @@ func (c *collector) reserve(rows int) {
 }
 
 func (c *collector) take(cells [][]byte, line int) error {
+	c.previousLine, c.line = c.line, line
 	if len(cells) != len(c.columns) || len(cells[0]) == 0 || cells[0][0]-'0' >= 10 && cells[0][0] != '-' || c.isHeader(cells) {
 		const longestFooter = 100
 		switch {
 		case isBlank(cells):
+			c.lastBlank = line
 			if len(cells) > 1 && c.separator != 0 && len(c.bareLines) < longestFooter {
 				c.bareLines = append(c.bareLines, line)
 			}
 			return nil
+		case c.hasGivenLabels(cells):
 		case c.isHeader(cells):
 			c.skipped.add("for repeating the header", newRecord(cells, line))
 			return nil
@@ -229,16 +233,26 @@ func (c *collector) take(cells [][]byte, line int) error {
 			c.skipped.add("as a comment", newRecord(cells, line))
 			return nil
 		case isSummary(cells) || c.mayBeNote(cells):
-			if c.held = append(c.held, newRecord(cells, line)); len(c.held) > longestFooter {
+			if c.held = append(c.held, heldRecord{newRecord(cells, line), c.followsGap(line)}); len(c.held) > longestFooter {
 				return c.release(1)
 			}
 			return nil
 		}
 	}
-	if err := c.release(len(c.held)); err != nil {
-		return err
+	if len(c.held) > 0 {
+		if err := c.release(len(c.held)); err != nil {
+			return err
+		}
 	}
 	return c.addRow(cells, line)
+}
+
+// followsGap reports whether a blank line comes just before this one. A sheet leaves its blank rows out.
+func (c *collector) followsGap(line int) bool {
+	if c.separator == 0 {
+		return c.previousLine > 0 && line > c.previousLine+1
+	}
+	return line == c.lastBlank+1
 }
 
 func (c *collector) isHeader(cells [][]byte) bool {
@@ -283,7 +297,7 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 		}
 	}
 	c.places.add(c.rows, line)
-	c.rows, c.lastLine = c.rows+1, line
+	c.rows++
 	return nil
 }
 
@@ -310,7 +324,9 @@ func (c *collector) finish() error {
 	if err := c.release(c.footerStart()); err != nil {
 		return err
 	}
-	c.skipped.add("below the table", c.held...)
+	for _, note := range c.held {
+		c.skipped.add("below the table", note.record)
+	}
 	c.skipped.report(c.reading)
 	return nil
 }

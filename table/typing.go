@@ -180,7 +180,7 @@ func (r *reading) complete(d *draft, marks markEvidence) error {
 	case d.like != nil:
 		err = r.completeLike(d, marks)
 	case d.verbatim:
-		d.result = Column{Kind: Ordinal, Levels: slices.Clone(r.options.Levels[d.name])}
+		d.result = Column{Kind: Ordinal, Levels: slices.Clone(d.levels)}
 		if len(d.result.Levels) == 2 {
 			d.result.Kind = Binary
 		}
@@ -204,11 +204,11 @@ func (r *reading) complete(d *draft, marks markEvidence) error {
 			column.Kind = kind
 		}
 	}
-	if row, fault := column.firstBadValue(); fault != "" {
-		return r.fault(d.rawColumn, row, "%s", fault)
-	}
 	if err := column.validateKind(); err != nil {
 		return fmt.Errorf("column %q: %w", d.name, err)
+	}
+	if row, fault := column.firstBadValue(); fault != "" {
+		return r.fault(d.rawColumn, row, "%s", fault)
 	}
 	return nil
 }

@@ -65,8 +65,11 @@ func isFormula(text string) bool {
 	return err != nil || strings.Trim(text, "+-.eE0123456789") != ""
 }
 
-// Key is the same for labels that differ only in case or in the width of their letters.
+// Key is the same for labels that differ only in case, in the width of their letters, or by a full stop after a word.
 func Key(label string) string {
+	if word, found := strings.CutSuffix(label, "."); found && strings.TrimRightFunc(word, unicode.IsLetter) != word {
+		label = word
+	}
 	return cases.Fold().String(width.Fold.String(label))
 }
 

@@ -11,6 +11,7 @@ import (
 // Sniff picks the separator that gives the most of the sample's first records one width. Ties go to
 // the character that is least often part of a cell.
 func Sniff(sample []byte) byte {
+	sample = maskQuoted(sample)
 	best := trial{separator: ','}
 	for _, separator := range []byte("\t;|,") {
 		if t := try(sample, separator); t.regular > best.regular && (4*t.regular >= t.records || t.splitsFirst) {
@@ -20,12 +21,40 @@ func Sniff(sample []byte) byte {
 	// Spaces occur in names, in labels and after commas, so they must do clearly better.
 	spaces := try(sample, Spaces)
 	switch {
-	case 2*spaces.regular <= spaces.records:
+	case 2*spaces.regular <= spaces.records || 2*spaces.dangling > spaces.records:
 	case 5*best.regular < 3*spaces.regular && (!best.splitsFirst || 2*best.regular <= best.records && spaces.regular > 3),
+		spaces.regular == spaces.records && best.regular < best.records && best.splitsFirst == (best.separator == '\t'),
 		2*best.joined > best.regular && spaces.regular >= best.regular:
 		return Spaces
 	}
 	return best.separator
+}
+
+// maskQuoted blots out whatever is a quoted cell under some separator, so that no other can split it.
+func maskQuoted(sample []byte) []byte {
+	masked := bytes.Clone(sample)
+	isEdge := func(at int) bool {
+		return at < 0 || at >= len(sample) || strings.IndexByte("\t;|, \r\n", sample[at]) >= 0
+	}
+	for open := 0; open < len(sample); open++ {
+		if sample[open] != '"' || !isEdge(open-1) {
+			continue
+		}
+		end := open + 1
+		for end < len(sample) && (sample[end] != '"' || end+1 < len(sample) && sample[end+1] == '"') {
+			if sample[end] == '"' {
+				end++
+			}
+			end++
+		}
+		if end < len(sample) && isEdge(end+1) {
+			for at := open; at <= end; at++ {
+				masked[at] = 'x'
+			}
+		}
+		open = end
+	}
+	return masked
 }
 
 // trial is how a separator fares on a sample.
@@ -34,6 +63,7 @@ type trial struct {
 	records     int
 	regular     int  // records of the commonest width above one
 	joined      int  // records with a cell made of several numbers
+	dangling    int  // records with a cell that ends in another separator
 	splitsFirst bool // the first record has several cells
 }
 
@@ -54,8 +84,12 @@ func try(sample []byte, separator byte) trial {
 			continue
 		}
 		widths = append(widths, len(cells))
-		if slices.ContainsFunc(cells[:min(len(cells), maxProbed)], holdsSeveralNumbers) {
+		probed := cells[:min(len(cells), maxProbed)]
+		if slices.ContainsFunc(probed, holdsSeveralNumbers) {
 			t.joined++
+		}
+		if slices.ContainsFunc(probed, func(text []byte) bool { return bytes.ContainsAny(text[max(len(text)-1, 0):], ",;|") }) {
+			t.dangling++
 		}
 	}
 	t.records, t.splitsFirst = len(widths), len(widths) > 0 && widths[0] > 1
