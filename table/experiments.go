@@ -80,7 +80,7 @@ func (r *reading) addConditions(t *Table, c *rawColumn) error {
 	for row, value := range c.cells {
 		if math.IsNaN(value) {
 			t.Condition[row] = len(labels)
-			t.Conditions = append(labels, "") //nolint:gocritic // the same each time
+			t.Conditions = append(labels, "")
 		} else {
 			t.Condition[row] = int(value)
 		}

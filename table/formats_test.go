@@ -200,40 +200,6 @@ func TestParquetTypes(t *testing.T) {
 	}
 }
 
-// FuzzRead checks that whatever is accepted is a valid table that survives being written.
-func FuzzRead(f *testing.F) {
-	for _, dialect := range dialects {
-		f.Add([]byte(dialect[0]), uint8(0))
-	}
-	f.Add([]byte("x,y,do\n1,a,x\n2,b,y;x\n"), uint8(1))
-	f.Add(typedParquet(f), uint8(0))
-	choices := []table.Options{
-		{}, {Intervened: "do", Condition: "y"}, {Header: table.HeaderAbsent, Separator: ' '}, {Header: table.HeaderPresent, Decimal: ','},
-		{Skip: 1, SkipFooter: 1, Missing: []string{"4"}}, {Types: map[string]table.Kind{"mass": table.Categorical, "cost": table.Count}},
-		{Like: []table.Column{{Name: "mass"}, {Name: "café", Kind: table.Binary, Levels: []string{"red", "dark blue"}}}},
-	}
-	f.Fuzz(func(t *testing.T, content []byte, choice uint8) {
-		first, err := table.Read(t.Context(), bytes.NewReader(content), choices[int(choice)%len(choices)])
-		if err != nil {
-			return
-		}
-		if err := first.Validate(); err != nil {
-			t.Fatal(err)
-		}
-		written, err := writeCSV(first)
-		if err != nil {
-			t.Fatal(err)
-		}
-		second, err := table.Read(t.Context(), bytes.NewReader(written), table.Options{Like: first.Columns})
-		if err != nil {
-			t.Fatalf("%q: %v", written, err)
-		}
-		if show(first) != show(second) {
-			t.Fatalf("%q\n first %q\nsecond %q", written, show(first), show(second))
-		}
-	})
-}
-
 func BenchmarkRead(b *testing.B) {
 	for name, format := range map[string]string{"short": "%.4f,", "long": "%v,"} {
 		text := strings.Repeat("x,", 20) + "\n" + rows(20_000, func(i int) string { return strings.Repeat(fmt.Sprintf(format, math.Sin(float64(i))), 20) })

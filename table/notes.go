@@ -19,7 +19,7 @@ type heldRecord struct {
 // hasGivenLabels reports whether the first text of a full-width record is a level that the options
 // give its column, which makes it a row whatever it looks like.
 func (c *collector) hasGivenLabels(cells [][]byte) bool {
-	if len(cells) != len(c.columns) {
+	if len(cells) != len(c.columns) || len(c.options.Like)+len(c.options.Levels) == 0 {
 		return false
 	}
 	for j, text := range cells {

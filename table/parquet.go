@@ -110,7 +110,7 @@ func parquetAside(field *parquet.Column) string {
 
 func (r *reading) readParquetColumn(ctx context.Context, field *parquet.Column, c *rawColumn) error {
 	pages := field.Pages()
-	defer pages.Close() //nolint:errcheck // only read
+	defer pages.Close()
 	c.cells = make([]float64, 0, r.rows)
 	logical, values := logicalType(field), make([]parquet.Value, min(r.rows, 1024))
 	for ctx.Err() == nil {

@@ -11,7 +11,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 )
 
 // ReadFile reads the table in a file: delimited text, an Excel workbook or Parquet, plain or packed
@@ -32,7 +31,7 @@ func readFile(ctx context.Context, path string, options Options) (*Table, error)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
@@ -137,6 +136,7 @@ func refuseForeign(head []byte) error {
 		{"%PDF-", "a PDF document"},
 		{"<?xml", "XML"},
 		{"<!doctype", "a web page"},
+		{"<!DOCTYPE", "a web page"},
 		{"<html", "a web page"},
 		{`{"`, "JSON"},
 		{"[{", "JSON"},
@@ -144,7 +144,7 @@ func refuseForeign(head []byte) error {
 		{"[\n", "JSON"},
 		{"version https://", "a Git LFS pointer"},
 	} {
-		if len(head) >= len(format.magic) && strings.EqualFold(string(head[:len(format.magic)]), format.magic) && (head[0] < 0x80 || string(head[:len(format.magic)]) == format.magic) {
+		if bytes.HasPrefix(head, []byte(format.magic)) {
 			return fmt.Errorf("the file is %s; save the table as CSV, .xlsx or Parquet", format.name)
 		}
 	}

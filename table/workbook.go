@@ -25,7 +25,7 @@ func (r *reading) readWorkbook(ctx context.Context, file *io.SectionReader) erro
 	if err != nil {
 		return fmt.Errorf("the workbook is damaged: %w", err)
 	}
-	defer book.Close() //nolint:errcheck // only read
+	defer book.Close()
 	name, err := r.chooseSheet(ctx, book)
 	if err != nil {
 		return err
@@ -123,7 +123,7 @@ func loadSheet(ctx context.Context, book *excelize.File, name string, limit int,
 	if err != nil {
 		return nil, damaged(err)
 	}
-	defer rows.Close() //nolint:errcheck // only read
+	defer rows.Close()
 	s := &sheet{left: excelize.MaxColumns}
 	for line := 1; len(s.records) < limit && rows.Next(); line++ {
 		cells, err := rows.Columns(excelize.Options{RawCellValue: stored})

@@ -95,10 +95,11 @@ func appendNumber(text []byte, value float64) []byte {
 	return strconv.AppendFloat(text, value, 'f', -1, 64)
 }
 
-// quoteCell also quotes what could be taken for another dialect's separator.
+// quoteCell also quotes what could be taken for a sign of another dialect or format.
 func quoteCell(text string, alone bool) string {
 	text = cell.Escape(text)
-	if strings.ContainsAny(text, ",;|\t\r\n\"") || alone && strings.Contains(text, " ") || text != strings.TrimSpace(text) {
+	if strings.ContainsAny(text, ",;|\t\r\n\"") || strings.HasPrefix(strings.ToLower(text), "sep=") || refuseForeign([]byte(text)) != nil ||
+		alone && strings.Contains(text, " ") || text != strings.TrimSpace(text) {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

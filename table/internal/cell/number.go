@@ -30,9 +30,17 @@ var powersOfTen = [...]float64{
 // Plain reads a finite number as programs write it: sign, digits, one decimal mark, exponent. It
 // rounds as strconv.ParseFloat does. It leaves whole numbers with leading zeros, which may be codes, to Parse.
 func Plain(text []byte) (Number, bool) {
-	at := 0
-	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		at++
+	if len(text) == 0 {
+		return Number{}, false
+	}
+	// Signs are as unpredictable as coins, so they are handled without a branch.
+	var sign uint64
+	if text[0] == '-' {
+		sign = 1
+	}
+	at := int(sign)
+	if text[0] == '+' {
+		at = 1
 	}
 	start := at
 	var mantissa uint64
@@ -82,9 +90,7 @@ func Plain(text []byte) (Number, bool) {
 	default:
 		number.Value = float64(int64(mantissa)) * powersOfTen[exponent]
 	}
-	if text[0] == '-' {
-		number.Value = -number.Value
-	}
+	number.Value = math.Float64frombits(math.Float64bits(number.Value) | sign<<63)
 	return number, true
 }
 

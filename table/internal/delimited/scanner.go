@@ -6,9 +6,11 @@ package delimited
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 )
 
 // The limits of one record.
@@ -72,8 +74,9 @@ func (s *Scanner) fill() error {
 	if len(s.unread) >= MaxRecordBytes {
 		return fmt.Errorf("line %d is longer than the limit of %d MiB, or opens a quote that is never closed", s.line, MaxRecordBytes>>20)
 	}
-	if 2*len(s.unread) >= len(s.buffer) {
-		s.buffer = make([]byte, min(max(2*len(s.buffer), 64<<10), MaxRecordBytes))
+	const firstBuffer, usualBuffer = 4 << 10, 64 << 10
+	if 2*len(s.unread) >= len(s.buffer) || len(s.buffer) < usualBuffer {
+		s.buffer = make([]byte, min(max(2*len(s.buffer), firstBuffer), MaxRecordBytes))
 	}
 	filled := copy(s.buffer, s.unread)
 	for filled < len(s.buffer) && !s.finished {
@@ -104,9 +107,7 @@ func (s *Scanner) split(data []byte) (length, lines int, err error) {
 			}
 		}
 		if !quoted {
-			for at < len(data) && !s.ends[data[at]] {
-				at++
-			}
+			at = s.findEnd(data, at)
 			end := at
 			for end > start && data[end-1] == ' ' {
 				end--
@@ -134,6 +135,25 @@ func (s *Scanner) split(data []byte) (length, lines int, err error) {
 		at++
 	}
 	return min(at+1, len(data)), lines + 1, nil
+}
+
+// findEnd returns the end of the unquoted cell at data[at]. It tests eight bytes at once, which
+// spares a mispredicted branch for each cell.
+func (s *Scanner) findEnd(data []byte, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for at+8 <= len(data) {
+		word := binary.LittleEndian.Uint64(data[at:])
+		other := word ^ ones*uint64(s.separator)
+		// The lowest bit set marks the first byte that is the separator, or '\r' or less.
+		marks := ((other-ones)&^other | (word-ones*('\r'+1))&^word) & highs
+		if at += bits.TrailingZeros64(marks) / 8; marks != 0 {
+			break
+		}
+	}
+	for at < len(data) && !s.ends[data[at]] {
+		at++
+	}
+	return at
 }
 
 func (s *Scanner) skipPadding(data []byte, at int) int {

@@ -33,7 +33,7 @@ func TestRecordsSurviveTheEndOfTheBuffer(t *testing.T) {
 	const tail = "\"a\"\"b\" ,\"c\r\nd\"\r\r\n1,\r\n\r\"e\",f"
 	want := [][]string{{`a"b`, "c\r\nd"}, {"1", ""}, {"e", "f"}}
 	for shift := range len(tail) + 3 {
-		records, lines, err := scan(strings.Repeat("x", 64<<10-shift)+"\n"+tail, ',')
+		records, lines, err := scan(strings.Repeat("x", 4<<10-shift)+"\n"+tail, ',')
 		if err != nil || !reflect.DeepEqual(records[1:], want) || !reflect.DeepEqual(lines, []int{1, 2, 4, 6}) {
 			t.Fatalf("shift %d: got %q on lines %v, %v", shift, records[1:], lines, err)
 		}
