@@ -111,7 +111,7 @@ func (r *run[E]) resume(path string) error {
 		return err
 	}
 	saved.Recipe = r.Recipe
-	r.state, r.resumedAt, r.optimizer.Steps = saved, saved.Step, saved.Updates
+	r.state, r.resumedAt = saved, saved.Step
 	return fillVectors(r.vectors(), vectors)
 }
 
@@ -133,7 +133,7 @@ func (r *run[E]) checkGroup() error {
 }
 
 func (r *run[E]) vectors() [][]float32 {
-	return [][]float32{r.params.Data, r.optimizer.Mean, r.optimizer.Square, r.average, r.best}
+	return [][]float32{r.params.Data, r.optimizer.mean, r.optimizer.square, r.average, r.best}
 }
 
 // save writes the checkpoint, and to the output the given weights, which are those of step.

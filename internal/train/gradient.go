@@ -2,10 +2,7 @@ package train
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/etio/etio/internal/kernel"
 	"github.com/etio/etio/internal/nn"
@@ -27,39 +24,28 @@ type worker struct {
 	generator generator
 }
 
-// crew computes losses and gradients on threads that sleep between batches.
+// crew computes the loss and the gradient of a batch.
 type crew[E any] struct {
 	task    Task[E]
+	threads *threads
+	workers []worker
 	shards  []shard[E]
-	workers []*worker
 	sorted  []draw[E]
 
+	// The batch in hand, which job reads.
 	weights  []float32
 	backward bool
-	next     atomic.Int32
-	wake     chan struct{}
-	busy     sync.WaitGroup
+	job      func(thread, shard int)
 }
 
-func newCrew[E any](task Task[E], shards int) *crew[E] {
-	threads := min(runtime.GOMAXPROCS(0), shards)
-	c := &crew[E]{task: task, shards: make([]shard[E], shards), wake: make(chan struct{}, threads)}
-	for thread := range threads {
-		w := &worker{generator: newGenerator()}
-		c.workers = append(c.workers, w)
-		if thread > 0 {
-			go func() {
-				for range c.wake {
-					c.work(w)
-					c.busy.Done()
-				}
-			}()
-		}
+func newCrew[E any](task Task[E], shards int, threads *threads) *crew[E] {
+	c := &crew[E]{task: task, threads: threads, workers: make([]worker, threads.count), shards: make([]shard[E], shards)}
+	for i := range c.workers {
+		c.workers[i].generator = newGenerator()
 	}
+	c.job = func(thread, shard int) { c.compute(&c.workers[thread], &c.shards[shard]) }
 	return c
 }
-
-func (c *crew[E]) dismiss() { close(c.wake) }
 
 // run returns this process's part of the batch's weighted mean loss at weights. It sets gradient,
 // unless that is nil, to the gradient of that part.
@@ -75,22 +61,15 @@ func (c *crew[E]) run(batch []draw[E], owns func(number int) bool, weights, grad
 	c.deal()
 
 	c.weights, c.backward = weights, gradient != nil
-	c.next.Store(0)
-	for range c.workers[1:] {
-		c.busy.Add(1)
-		c.wake <- struct{}{}
-	}
-	c.work(c.workers[0])
-	c.busy.Wait()
+	used := min(len(c.shards), len(c.sorted))
+	c.threads.run(used, c.job)
 
 	loss := 0.0
 	clear(gradient)
-	for i := range c.shards {
-		if s := &c.shards[i]; len(s.draws) > 0 {
-			loss += s.loss
-			if c.backward {
-				kernel.Axpy(gradient, float32(1/totalWeight), s.sum)
-			}
+	for _, s := range c.shards[:used] {
+		loss += s.loss
+		if c.backward {
+			kernel.Axpy(gradient, float32(1/totalWeight), s.sum)
 		}
 	}
 	return loss / totalWeight
@@ -111,16 +90,6 @@ func (c *crew[E]) deal() {
 		}
 		lightest.draws = append(lightest.draws, d)
 		lightest.cost += float64(d.cost)
-	}
-}
-
-func (c *crew[E]) work(w *worker) {
-	for {
-		index := int(c.next.Add(1)) - 1
-		if index >= len(c.shards) || len(c.shards[index].draws) == 0 {
-			return
-		}
-		c.compute(w, &c.shards[index])
 	}
 }
 

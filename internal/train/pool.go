@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// lookahead is the number of examples per process worth preparing at once, and horizon the most
-	// steps searched for them. Neither affects the weights.
-	lookahead = 64
-	horizon   = 512
+	// A process prepares this many examples at once: few at first, so that training starts soon,
+	// and then enough that one slow example keeps no core waiting for long. Horizon is the most
+	// steps searched for them. None of this affects the weights.
+	firstRound, fullRound = 64, 512
+	horizon               = 512
 	// attempts is the number of cases in a row that a task may skip.
 	attempts = 100
 )
@@ -69,7 +70,7 @@ func (s supplier[E]) prepare(ctx context.Context, entries []*entry[E]) error {
 			return err
 		}
 		cost, weight := s.task.Measure(example)
-		if !(cost > 0 && weight > 0 && cost+weight < math.MaxFloat32) {
+		if !(cost+weight < math.MaxFloat32 && float32(min(cost, weight)) > 0) {
 			return fmt.Errorf("an example has cost %g and weight %g; both must be positive", cost, weight)
 		}
 		entries[i].example, measures[2*i], measures[2*i+1] = example, float32(cost), float32(weight)
@@ -116,30 +117,32 @@ type pool[E any] struct {
 	size   int
 	fresh  float64
 	// ahead is the number of steps whose pools fit in ring together; ring[n % len(ring)] is example n.
-	ahead     int
-	ring      []entry[E]
-	missing   []*entry[E]
-	batch     []draw[E]
-	generator generator
+	ahead int
+	// round is the size of the next refill, and refilledAt the step of the last.
+	round, refilledAt int
+	ring              []entry[E]
+	missing           []*entry[E]
+	batch             []draw[E]
+	generator         generator
 }
 
 func newPool[E any](supplier supplier[E], recipe *Recipe) *pool[E] {
-	p := &pool[E]{supplier: supplier, recipe: recipe, size: recipe.Pool.Size, fresh: recipe.Pool.Fresh, generator: newGenerator()}
+	p := &pool[E]{supplier: supplier, recipe: recipe, size: recipe.Pool.Size, fresh: recipe.Pool.Fresh, round: firstRound / 2, refilledAt: -1, generator: newGenerator()}
 	if p.size == 0 {
 		p.size, p.fresh = recipe.Batch, float64(recipe.Batch)
 	}
 	p.ahead = horizon
 	if p.fresh > 0 {
-		p.ahead = int(min(horizon, max(8, math.Ceil(float64(p.enough())/p.fresh))))
+		p.ahead = int(min(horizon, max(8, math.Ceil(float64(p.overall(fullRound))/p.fresh))))
 	}
 	p.ring = make([]entry[E], p.size+int(p.fresh*float64(p.ahead))+1)
 	p.batch = make([]draw[E], 0, recipe.Batch)
 	return p
 }
 
-func (p *pool[E]) enough() int {
+func (p *pool[E]) overall(perProcess int) int {
 	_, processes := p.group.Rank()
-	return lookahead * processes
+	return perProcess * processes
 }
 
 // take returns the step's batch, which is valid until the next call, or false if some of its
@@ -175,7 +178,10 @@ func (p *pool[E]) take(step int) ([]draw[E], bool) {
 // refill prepares what take found missing at this step, and enough of what the next steps will
 // draw to keep all cores busy. It returns how many examples that made.
 func (p *pool[E]) refill(ctx context.Context, step int) (int, error) {
-	for next := step + 1; next < min(step+p.ahead, p.recipe.Steps) && len(p.missing) < p.enough(); next++ {
+	if step != p.refilledAt {
+		p.round, p.refilledAt = min(2*p.round, fullRound), step
+	}
+	for next := step + 1; next < min(step+p.ahead, p.recipe.Steps) && len(p.missing) < p.overall(p.round); next++ {
 		p.take(next)
 	}
 	missing := p.missing

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/etio/etio/internal/kernel"
@@ -65,7 +66,8 @@ type run[E any] struct {
 	task      Task[E]
 	leads     bool
 	params    *nn.Params
-	optimizer *nn.AdamW
+	optimizer *optimizer
+	threads   *threads
 	// average and best are weights, nil unless the recipe asks for an average or for early stopping.
 	average, best []float32
 	// message is the gradient, then the loss and the wish to stop, which the group sums in one go.
@@ -136,13 +138,11 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 	rank, _ := options.Group.Rank()
 	r := &run[E]{
 		recipe: recipe, options: options, task: task, leads: rank == 0,
-		params: params, optimizer: nn.NewAdamW(params), message: make([]float32, len(params.Data)+2),
+		params: params, threads: newThreads(min(runtime.GOMAXPROCS(0), recipe.Shards)), message: make([]float32, len(params.Data)+2),
 		pool:    newPool(supplier[E]{task, cases, options.Group, recipe.Seed, trainingCases}, recipe),
 		started: now, lastSaved: now, clockedAt: now, clockedCPU: usage.Now().CPU,
 	}
-	settings := recipe.Optimizer
-	r.optimizer.Beta1, r.optimizer.Beta2, r.optimizer.Epsilon = settings.Beta1, settings.Beta2, settings.Epsilon
-	r.optimizer.WeightDecay, r.optimizer.ClipNorm, r.optimizer.Muon = settings.Decay, settings.Clip, settings.Muon
+	r.optimizer, r.crew = newOptimizer(params, recipe.Optimizer, r.threads), newCrew(task, recipe.Shards, r.threads)
 	if recipe.EMA > 0 {
 		r.average = make([]float32, len(params.Data))
 	}
@@ -150,14 +150,14 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 		r.best = make([]float32, len(params.Data))
 	}
 	if err := r.restore(cases); err != nil {
+		r.close()
 		return nil, err
 	}
-	r.crew = newCrew(task, recipe.Shards)
 	return r, nil
 }
 
 func (r *run[E]) close() {
-	r.crew.dismiss()
+	r.threads.stop()
 	if r.log != nil {
 		r.log.file.Close()
 	}
@@ -219,14 +219,14 @@ func (r *run[E]) step(ctx context.Context) (stop bool, err error) {
 func (r *run[E]) update(gradient []float32, loss float64) {
 	norm := math.NaN()
 	if finite(loss) {
-		norm = r.optimizer.Step(r.params, gradient, r.rate(r.Step))
+		norm = r.optimizer.step(r.Updates, gradient, r.rate(r.Step))
 	}
 	r.Step++
 	if !finite(norm) {
 		r.Failing++
 		return
 	}
-	r.Updates, r.Failing = r.optimizer.Steps, 0
+	r.Updates, r.Failing = r.Updates+1, 0
 	r.Window = window{r.Window.Steps + 1, r.Window.Loss + loss, r.Window.Norm + norm}
 	if r.average != nil {
 		// Corrected as Adam's moments are, so that the initial weights have no part in the average.

@@ -22,7 +22,7 @@ import (
 func TestLearnsAndDescribesItself(t *testing.T) {
 	output := newOutput(t)
 	status, weights := trainToy(t, "steps: 400\noptimizer: {rate: 0.03}\nvalidation: {examples: 100, every: 100}", Options{Output: output})
-	if status.Step != 400 || status.ValidationLoss > 0.003 || status.Parameters != 65 {
+	if status.Step != 400 || status.ValidationLoss > 0.003 || status.Parameters != 193 {
 		t.Errorf("%+v", status)
 	}
 	_, metadata := decode(t, weights)

@@ -37,7 +37,7 @@ func newToyTask(recipe *Recipe) (*toyTask, error) {
 		return nil, err
 	}
 	params := nn.NewParams(recipe.Seed)
-	return &toyTask{params: params, network: nn.NewMLP(params, "toy", 2, config.Width, 1)}, nil
+	return &toyTask{params: params, network: nn.NewMLP(params, "toy", 2, config.Width, 8, 1)}, nil
 }
 
 func (t *toyTask) Params() *nn.Params          { return t.params }
