@@ -110,16 +110,6 @@ func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 	})
 }
 
-// peak returns the best rate, in GFLOP/s, of a few short runs of nothing but multiply-adds.
-func peak() float64 {
-	best := 0.0
-	for range 10 {
-		start := time.Now()
-		best = max(best, float64(fmaLoop(100_000))/float64(time.Since(start).Nanoseconds()))
-	}
-	return best
-}
-
 func BenchmarkPeak(b *testing.B) {
 	if active != avx2 && active != avx512 {
 		b.Skip("only the x86 kernels measure the peak")
@@ -139,7 +129,7 @@ func BenchmarkPeak(b *testing.B) {
 // BenchmarkLayer times the three products of a linear layer's training step, at tokens × in × out.
 func BenchmarkLayer(b *testing.B) {
 	for _, set := range supported()[1:] {
-		for _, shape := range [][3]int{{100, 48, 96}, {400, 48, 96}, {400, 96, 48}, {400, 328, 96}, {2500, 64, 128}, {512, 32, 32}, {2048, 64, 64}, {400, 512, 512}} {
+		for _, shape := range [][3]int{{42, 80, 160}, {200, 192, 320}, {200, 160, 160}, {200, 160, 80}, {800, 32, 32}, {800, 32, 64}, {2048, 64, 64}, {3002, 64, 256}} {
 			tokens, in, out := shape[0], shape[1], shape[2]
 			for i, mnk := range [][3]int{{tokens, out, in}, {in, out, tokens}, {tokens, in, out}} {
 				b.Run(fmt.Sprintf("%v/%dx%dx%d/%s", set, tokens, in, out, products[i].name), func(b *testing.B) {
@@ -168,13 +158,27 @@ func benchmarkProduct(b *testing.B, set instructionSet, kind productKind, m, n, 
 		return Dense(rows, cols, data)
 	}
 	c, left, right := aligned(m, n), aligned(flipped(m, k, kind.flipA)), aligned(flipped(k, n, kind.flipB))
-	limit := peak()
+	// Products and bare multiply-adds take turns, so that both meet the same clock and neighbours.
+	repeats := 1 + 30_000_000/(2*m*n*k)
+	var rates, shares []float64
 	for b.Loop() {
-		kind.multiply(c, left, right, Overwrite)
+		start := time.Now()
+		for range repeats {
+			kind.multiply(c, left, right, Overwrite)
+		}
+		middle := time.Now()
+		peak := float64(fmaLoop(10_000)) / float64(time.Since(middle).Nanoseconds())
+		rate := float64(2*m*n*k*repeats) / float64(middle.Sub(start).Nanoseconds())
+		rates, shares = append(rates, rate), append(shares, 100*rate/peak)
 	}
-	rate := 2 * float64(m*n*k) * float64(b.N) / float64(b.Elapsed().Nanoseconds())
-	b.ReportMetric(rate, "GFLOP/s")
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(rates), "GFLOP/s")
 	if set == avx2 || set == avx512 {
-		b.ReportMetric(100*rate/limit, "%peak")
+		b.ReportMetric(median(shares), "%peak")
 	}
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
 }

@@ -19,7 +19,7 @@ prior:
     - pair-nonlinear
 variables: [3, 5]
 rows: 128
-steps: 10000
+steps: 6000
 batch: 16
 shards: 2
 optimizer: {rate: 8e-3, decay: 0.02, muon: true}

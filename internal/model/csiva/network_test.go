@@ -208,6 +208,7 @@ func BenchmarkStep(b *testing.B) {
 			for b.Loop() {
 				step()
 			}
+			b.ReportMetric(float64(n.params.Count()), "weights")
 		})
 	}
 }
