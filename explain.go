@@ -87,8 +87,9 @@ func (m *Model) Explain(ctx context.Context, options ExplainOptions) (*Explanati
 	given.complete(system)
 
 	answer := &Explanation{Outcome: outcome.Name, OutcomeLevel: m.level(target), Rows: make([]ExplainedRow, len(rows))}
+	attributor := system.Attributor(target)
 	err = parallel.For(ctx, len(rows), func(i int) error {
-		attribution, err := system.Attribute(options.Seed, given.frame.Pick([]int{i}), target)
+		attribution, err := attributor.Attribute(options.Seed, given.frame.Pick([]int{i}))
 		observed := target.Of(given.frame[target.Variable][i])
 		answer.Rows[i] = ExplainedRow{rows[i] + 1, observed, attribution.Usual, (observed - attribution.Usual) / deviation, m.causes(attribution, deviation)}
 		return err

@@ -170,9 +170,30 @@ func (f *fitting) learnedDesign(scalings []Scaling, x [][]float64) *design {
 		d.offset[row] = prediction
 		copy(all[row*width:], features)
 	})
-	d.fill = func(dst []float64, row int) { copy(dst, all[row*width:][:width]) }
+	if f.Family != Learned {
+		// The network starts from a least-squares line. Free slopes make it pay for that, as its rivals do.
+		d.groups = f.design(Linear, nil).groups
+	}
 	d.add(width, group{fixed: true, ridge: 1})
+	line := d.width() - width
+	d.fill = func(dst []float64, row int) {
+		if line > 0 {
+			Basis{}.features(dst, f.inputs, row, nil)
+		}
+		copy(dst[line:], all[row*width:][:width])
+	}
 	return d.addNuisance(f.Nuisance)
+}
+
+// discount corrects the network's evidence for its having read the rows that it is scored on. Against
+// a curved rival the difference is also tempered, as a blend of the two then predicts better than either.
+func discount(evidence float64, rivals []float64, bestRival Family) float64 {
+	const optimism, temperature = 4, 4
+	rival := floats.LogSumExp(rivals)
+	if bestRival == Linear {
+		return evidence - optimism
+	}
+	return rival + (evidence-optimism-rival)/temperature
 }
 
 // average fills r with the solutions weighed by evidence, and returns the rows' fitted means and leverages.
@@ -181,7 +202,10 @@ func (f *fitting) average(r *Regression) (fitted, leverages []float64) {
 	for i, s := range f.solutions {
 		weights[i] = s.logEvidence
 	}
-	total := floats.LogSumExp(weights)
+	if last := len(weights) - 1; last > 0 && f.solutions[last].family == Learned {
+		weights[last] = discount(weights[last], weights[:last], f.solutions[floats.MaxIdx(weights[:last])].family)
+	}
+	evidences, total := slices.Clone(weights), floats.LogSumExp(weights)
 	r.LogEvidence = total - float64(f.rows)*math.Log(r.Output.Scale)
 	for i := range weights {
 		// A slight part would cost as much to run as the main one.
@@ -191,17 +215,17 @@ func (f *fitting) average(r *Regression) (fitted, leverages []float64) {
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
 
-	r.Parts, r.HeldOut, r.Nuisance = nil, make([]float64, f.rows), make([]float64, len(f.Nuisance))
+	r.Parts, r.candidates, r.HeldOut, r.Nuisance = nil, nil, make([]float64, f.rows), make([]float64, len(f.Nuisance))
 	fitted, leverages = r.Output.undo(f.y), make([]float64, f.rows)
 	for i, s := range f.solutions {
+		posterior := s.posterior(s.weights, s.factor, math.Sqrt(s.noise))
+		if f.Posterior {
+			r.candidates = append(r.candidates, candidate{s.family, s.basis, posterior, evidences[i] - total})
+		}
 		if weights[i] == 0 {
 			continue
 		}
-		posterior := s.posterior(s.weights, s.factor, math.Sqrt(s.noise))
 		part := Part{Family: s.family, Weight: weights[i], Basis: s.basis, Coefficients: posterior.coefficients(s.weights)[0]}
-		if f.Posterior {
-			part.posterior = posterior
-		}
 		r.Parts = append(r.Parts, part)
 		residuals, own := s.heldOut(f.y, f.precision)
 		linalg.AddScaled(r.HeldOut, residuals, weights[i]*r.Output.Scale)

@@ -11,8 +11,11 @@
 package regress
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/etio/etio/internal/linalg"
 )
@@ -45,10 +48,9 @@ type Part struct {
 	Family Family
 	Weight float64
 	Basis  Basis
-	// Coefficients weigh the features of Basis, or of the network for the Learned family.
+	// Coefficients weigh the features of Basis. A Learned part's end with those of the network's
+	// features, and may lack the ones before.
 	Coefficients []float64
-
-	posterior *posterior
 }
 
 // Regression is a fitted mean function.
@@ -68,27 +70,37 @@ type Regression struct {
 	// LogEvidence is the ln of the output's marginal density in its own units.
 	LogEvidence float64
 
-	network Network
+	network    Network
+	candidates []candidate
 }
 
 // Predict returns the mean at each row. A row's result does not depend on the other rows.
 func (r *Regression) Predict(x [][]float64, rows int) []float64 {
 	in, mean := prepare(r.Inputs, x, rows), make([]float64, rows)
 	for _, part := range r.Parts {
-		if part.Family != Learned {
-			part.Basis.each(in, func(row int, features []float64) {
-				mean[row] += part.Weight * linalg.Dot(features, part.Coefficients)
-			})
-			continue
+		own, learned := r.split(part)
+		if len(own) > 0 {
+			part.Basis.each(in, func(row int, features []float64) { mean[row] += part.Weight * linalg.Dot(own, features) })
 		}
-		runNetwork(r.network, r.NetworkInputs, x, rows, func(row int, prediction float64, features []float64) {
-			mean[row] += part.Weight * (prediction + linalg.Dot(part.Coefficients, features))
-		})
+		if part.Family == Learned {
+			runNetwork(r.network, r.NetworkInputs, x, rows, func(row int, prediction float64, features []float64) {
+				mean[row] += part.Weight * (prediction + linalg.Dot(learned, features))
+			})
+		}
 	}
 	for row := range mean {
 		mean[row] = r.Output.Centre + r.Output.Scale*mean[row]
 	}
 	return mean
+}
+
+// split returns the coefficients of a part's basis, and those of the network's features.
+func (r *Regression) split(part Part) (own, learned []float64) {
+	count := len(part.Coefficients)
+	if part.Family == Learned {
+		count = max(0, count-r.network.Features())
+	}
+	return part.Coefficients[:count], part.Coefficients[count:]
 }
 
 func runNetwork(network Network, scalings []Scaling, x [][]float64, rows int, visit func(row int, prediction float64, features []float64)) {
@@ -121,15 +133,31 @@ func (r *Regression) Weight(family Family) float64 {
 	return weight
 }
 
+// candidate is a regression that was tried, whether or not it became a part.
+type candidate struct {
+	family    Family
+	basis     Basis
+	posterior *posterior
+	logWeight float64
+}
+
 // Draw returns a mean function drawn from the posterior. It needs Options.Posterior.
+//
+// No candidate is exactly right, and each takes its length scales for known, so the plain posterior is
+// too sure. The candidates' weights are therefore tempered and curves spread a little more widely, by
+// amounts set for the coverage of simulated effects.
 func (r *Regression) Draw(rng *rand.Rand) *Regression {
-	weights := make([]float64, len(r.Parts))
-	for i := range r.Parts {
-		weights[i] = r.Parts[i].Weight
+	const temperature, widening = 3, 1.1
+	weights := make([]float64, len(r.candidates))
+	for i, c := range r.candidates {
+		weights[i] = math.Exp(c.logWeight / temperature)
 	}
-	part, drawn := r.Parts[drawIndex(weights, rng.Float64())], *r
-	part.Weight, part.Coefficients = 1, part.posterior.draw(rng.NormFloat64)[0]
-	drawn.Parts = []Part{part}
+	c, drawn := r.candidates[drawIndex(weights, floats.Sum(weights)*rng.Float64())], *r
+	normal := rng.NormFloat64
+	if c.family != Linear {
+		normal = func() float64 { return widening * rng.NormFloat64() }
+	}
+	drawn.Parts = []Part{{Family: c.family, Weight: 1, Basis: c.basis, Coefficients: c.posterior.draw(normal)[0]}}
 	return &drawn
 }
 
@@ -144,9 +172,10 @@ func (r *Regression) Restore(inputs int, network Network) bool {
 		return false
 	}
 	return !slices.ContainsFunc(r.Parts, func(part Part) bool {
-		if part.Family == Learned {
-			return network == nil || len(r.NetworkInputs) != inputs || len(part.Coefficients) > network.Features()
+		if !part.Basis.valid(inputs) || part.Family == Learned && (network == nil || len(r.NetworkInputs) != inputs) {
+			return true
 		}
-		return !part.Basis.valid(inputs) || len(part.Coefficients) != part.Basis.width(inputs)
+		own, _ := r.split(part)
+		return len(own) != part.Basis.width(inputs) && (len(own) > 0 || part.Family != Learned)
 	})
 }

@@ -31,7 +31,8 @@ func (s *Spread) At(x [][]float64, mean []float64) []float64 {
 func fitSpread(x [][]float64, mean, heldOut, leverages []float64, outputScale float64) (*Spread, []float64) {
 	const leastRows, leastGain = 40, 6
 	rows := len(mean)
-	if rows < leastRows {
+	// A fit that spends so many parameters errs most where it is roughest, which is not the noise's doing.
+	if rows < leastRows || stat.Mean(leverages, nil) > 0.2 {
 		return nil, nil
 	}
 	sizes, logSizes := make([]float64, rows), make([]float64, rows)
