@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/sim"
 	"github.com/etio/etio/table"
 )
 
@@ -146,5 +147,23 @@ func TestExplainLooksPastACurveThatTheShockOvershoots(t *testing.T) {
 	answer := succeeded(m.Explain(t.Context(), etio.ExplainOptions{Outcome: etio.Outcome{Column: "y"}, Rows: rows}))
 	if answer.Rows[0].Causes[0].Variable != "x" || answer.Rows[1].Causes[0].Variable != "y" {
 		t.Errorf("%+v", answer.Rows)
+	}
+}
+
+// BenchmarkEffect leaves out discovery, and takes a root and the last of its descendants.
+func BenchmarkEffect(b *testing.B) {
+	for _, prior := range []string{"linear-gauss", "gp-gauss"} {
+		c := drawnCase(b, builtinPrior(b, prior), 1, sim.Size{Variables: 20, Rows: 1000})
+		names, order := c.Table.Names(), succeeded(c.Truth.Order())
+		reached := c.Truth.Descendants(order[0])
+		order = append(order[:1], slices.DeleteFunc(order[1:], func(v int) bool { return !reached[v] })...)
+		b.Run(prior, func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				m := succeeded(etio.Fit(b.Context(), c.Table, etio.FitOptions{OnDemand: true}))
+				b.StartTimer()
+				succeeded(m.Effect(b.Context(), etio.EffectOptions{Cause: names[order[0]], Outcome: etio.Outcome{Column: names[order[len(order)-1]]}}))
+			}
+		})
 	}
 }

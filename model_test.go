@@ -247,7 +247,7 @@ func TestExperimentsAndBatchesDoNotBendAMechanism(t *testing.T) {
 func TestBadQuestionsNameTheirFault(t *testing.T) {
 	m := modelOf(t, shopCSV(60), shopEdges)
 	for text, want := range map[string]string{
-		"prise=1": `did you mean "price"`, "region=wast": `did you mean "west"`, "price=high": "holds numbers", "price=NaN": "holds numbers",
+		"prise=1": `did you mean "price"`, "region=wesst": `did you mean "west"`, "price=high": "holds numbers", "price=NaN": "holds numbers",
 		"region+=1": "cannot be shifted", "member=2": "only 0, 1", "visits=1.5": "not whole", "price": "then a value",
 	} {
 		do, err := m.ParseIntervention(text)

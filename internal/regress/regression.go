@@ -147,16 +147,19 @@ type candidate struct {
 // too sure. The candidates' weights are therefore tempered and curves spread a little more widely, by
 // amounts set for the coverage of simulated effects.
 func (r *Regression) Draw(rng *rand.Rand) *Regression {
-	const temperature, widening = 3, 1.1
+	const temperature, curved, varying = 3, 1.12, 1.25
 	weights := make([]float64, len(r.candidates))
 	for i, c := range r.candidates {
 		weights[i] = math.Exp(c.logWeight / temperature)
 	}
 	c, drawn := r.candidates[drawIndex(weights, floats.Sum(weights)*rng.Float64())], *r
-	normal := rng.NormFloat64
+	widening := 1.0
 	if c.family != Linear {
-		normal = func() float64 { return widening * rng.NormFloat64() }
+		if widening = curved; r.Spread != nil {
+			widening *= varying // a curve with varying noise is often a sign that the noise is not additive
+		}
 	}
+	normal := func() float64 { return widening * rng.NormFloat64() }
 	drawn.Parts = []Part{{Family: c.family, Weight: 1, Basis: c.basis, Coefficients: c.posterior.draw(normal)[0]}}
 	return &drawn
 }
