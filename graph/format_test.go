@@ -56,7 +56,7 @@ func checkRoundTrip(t rapid.TB, g *Graph) {
 				t.Fatalf("%+v became %+v in\n%s", want, got, text)
 			}
 		}
-		if c.format == JSON && len(g.Variables) > 0 && !(reflect.DeepEqual(back.Probability, g.Probability) && reflect.DeepEqual(back.Confounded, g.Confounded)) {
+		if c.format == JSON && len(g.Variables) > 0 && (!reflect.DeepEqual(back.Probability, g.Probability) || !reflect.DeepEqual(back.Confounded, g.Confounded)) {
 			t.Fatalf("the matrices changed in\n%s", text)
 		}
 	}

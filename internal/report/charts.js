@@ -172,7 +172,7 @@ function drawHistogram(parent, column) {
     return;
   }
   shape(chart, "path", {class: "generated", d: `M0,${top(column.generated[0])}` + column.generated.map(share => `V${top(share)}h${step}`).join("")});
-  const [low, high] = [column.bins[0], column.bins[count]];
+  const [low, high] = column.ends;
   label(0, "start", formatNumber(low, column.logAxis ? low / 10 : (high - low) / 20));
   label(width, "end", formatNumber(high, (high - low) / 20));
   if (column.logAxis) label(width / 2, "middle", "log scale");

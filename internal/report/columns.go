@@ -37,6 +37,8 @@ type column struct {
 	Bins      []float64 `json:"bins"`
 	Real      []float64 `json:"real"`
 	Generated []float64 `json:"generated"`
+	// Ends are the values written under a histogram.
+	Ends [2]float64 `json:"ends"`
 
 	resolution float64 // differences below this are too small to draw
 }
@@ -89,7 +91,7 @@ func newColumn(node etio.Node, source table.Column, generated []float64, rows []
 	if c.Discrete {
 		c.Bins = commonest(sorted, distinct)
 	} else {
-		c.Bins = c.binEdges(low, high, leastGap(distinct))
+		c.Bins, c.Ends = c.binEdges(low, high, leastGap(distinct)), [2]float64{c.round(low), c.round(high)}
 	}
 	c.Real, c.Generated = c.shares(sorted), c.shares(generated)
 	return c
