@@ -5,6 +5,35 @@ import (
 	"slices"
 )
 
+// leaningShare is the part of an undecided edge's probability from which its placeholder follows
+// the likelier direction, even into a collider.
+const leaningShare = 0.6
+
+// setPlaceholders points the undecided edges: the way they lean if they lean clearly and close no
+// cycle with those listed before them, and otherwise as extend does.
+func (g *Graph) setPlaceholders(rank []int) {
+	below := closure(bitMatrix(len(g.Variables)))
+	for _, edge := range g.Edges {
+		if edge.Decided {
+			below.link(edge.From, edge.To)
+		}
+	}
+	var leaning []int
+	for e, edge := range g.Edges {
+		if edge.Reverse > edge.Probability {
+			edge = edge.turned()
+		}
+		if !edge.Decided && edge.share() >= leaningShare-1e-12 && below.link(edge.From, edge.To) {
+			edge.Decided = true // for extend alone
+			g.Edges[e], leaning = edge, append(leaning, e)
+		}
+	}
+	g.extend(rank)
+	for _, e := range leaning {
+		g.Edges[e].Decided = false
+	}
+}
+
 // extend points the undecided edges so that the graph is acyclic, given that its decided edges are.
 // It takes away one sink after another (Dor and Tarsi, 1992), which makes no new collider whenever
 // that is possible. Among sinks it prefers the one that makes the fewest, then the one to which the
@@ -119,7 +148,7 @@ func (g *Graph) settle() error {
 		return err
 	}
 	extended := Graph{Variables: g.Variables, Edges: slices.Clone(g.Edges)}
-	extended.extend(g.contentRanks())
+	extended.setPlaceholders(g.contentRanks())
 	if _, cycle := g.Order(); cycle != nil || extended.colliders() < g.colliders() {
 		g.Edges = extended.Edges
 	}

@@ -13,8 +13,9 @@ const decidedShare = 0.8
 //
 // A pair is an edge when p[i][j] + p[j][i] is above the threshold, and is decided when one direction
 // has at least 0.8 of that. The weakest edge of a cycle is turned and becomes undecided, or is left
-// out if the constraints forbid turning it. Undecided edges point so as to make no new collider,
-// where that can be done. The graph keeps a copy of p with forbidden edges at 0 and required ones at 1.
+// out if the constraints forbid turning it. An undecided edge points the way that has at least
+// 0.6 or, if neither has, so as to make no new collider where that can be done. The graph keeps
+// a copy of p with forbidden edges at 0 and required ones at 1.
 func FromProbabilities(names []string, p [][]float64, threshold float64, constraints *Constraints) *Graph {
 	g := &Graph{Variables: slices.Clone(names), Probability: squareMatrix(len(names))}
 	for i := range names {
@@ -39,7 +40,7 @@ func FromProbabilities(names []string, p [][]float64, threshold float64, constra
 		return byEnds(a, b)
 	})
 	g.breakCycles(constraints)
-	g.extend(rank)
+	g.setPlaceholders(rank)
 	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(b.Adjacent(), a.Adjacent()) })
 	return g
 }

@@ -31,8 +31,9 @@ func TestFromProbabilities(t *testing.T) {
 		{"the weakest edge of a cycle turns", cycle, Knowledge{}, "a-c a>b b>c", "a>b a>c b>c"},
 		{"unless it may not", cycle, Knowledge{Forbidden: []Link{{"a", "c"}}}, "a>b b-c c>a", "a>b c>a c>b"},
 		{"or goes if none may", cycle, Knowledge{Forbidden: []Link{{"a", "c"}, {"b", "a"}, {"c", "b"}}}, "a>b b>c", "a>b b>c"},
-		{"no new collider", map[string]float64{"ab": 0.6, "ba": 0.4, "cb": 0.7, "bc": 0.3}, Knowledge{}, "a-b b-c", "b>a c>b"},
-		{"nor with a decided edge", map[string]float64{"ab": 1, "cb": 0.7, "bc": 0.3}, Knowledge{}, "a>b b-c", "a>b b>c"},
+		{"no new collider", map[string]float64{"ab": 0.55, "ba": 0.45, "cb": 0.58, "bc": 0.42}, Knowledge{}, "a-b b-c", "b>a c>b"},
+		{"nor with a decided edge", map[string]float64{"ab": 1, "cb": 0.55, "bc": 0.45}, Knowledge{}, "a>b b-c", "a>b b>c"},
+		{"unless it clearly leans", map[string]float64{"ab": 1, "cb": 0.6, "bc": 0.4}, Knowledge{}, "a>b b-c", "a>b c>b"},
 		{"knowledge overrules", map[string]float64{"ab": 1, "cd": 1}, Knowledge{Required: []Link{{"b", "a"}}, Forbidden: []Link{{"c", "d"}}}, "b>a", "b>a"},
 	} {
 		constraints, err := c.knowledge.Resolve(abcd)

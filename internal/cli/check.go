@@ -45,7 +45,7 @@ The verdict is consistent, contradicted or uninformative; the exit code is 0 for
 			if err != nil {
 				return err
 			}
-			if options.Knowledge, err = knowledge.load(t.Names(), input.options.Exclude...); err != nil {
+			if options.Knowledge, err = knowledge.load(t.Names(), input.leftOut(t)...); err != nil {
 				return err
 			}
 			result, err := etio.Check(cmd.Context(), t, g, options)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/table"
 )
 
 // knowledgeFlags are --knowledge, --forbid and --require.
@@ -51,4 +52,13 @@ func (f *knowledgeFlags) load(columns []string, leftOut ...string) (*graph.Knowl
 		return nil, err
 	}
 	return knowledge, nil
+}
+
+// leftOut returns the names that the table's file has and the analysis does not.
+func (f *tableFlags) leftOut(t *table.Table) []string {
+	names := slices.Clone(f.options.Exclude)
+	for _, column := range t.SetAside {
+		names = append(names, column.Name)
+	}
+	return names
 }
