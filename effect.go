@@ -229,6 +229,13 @@ func (m *Model) contrast(ctx context.Context, answer *Effect, question scm.Quest
 	if err != nil {
 		return nil, err
 	}
+	direct, err := m.effectFitter.Ask(ctx, graphs.direct, question, leastRows)
+	if err != nil {
+		return nil, err
+	}
+	if len(direct) > 0 {
+		likely = likely.WithDoubt(direct[0].Estimates)
+	}
 	for step := range answer.Contrasts {
 		contrast := &answer.Contrasts[step]
 		contrast.Interval = intervalOf(likely, step)

@@ -81,6 +81,15 @@ func TestEffectAgainstADiscoveredDirection(t *testing.T) {
 	}
 }
 
+func TestEffectIsNotSureOfZeroWhereDiscoveryFoundNothing(t *testing.T) {
+	data := tableOfCSV(t, simulatedCSV("a,b", 400, func(rng *rand.Rand) string {
+		a := rng.NormFloat64()
+		return cells(a, 0.02*a+rng.NormFloat64())
+	}), table.Options{})
+	effect := succeeded(succeeded(etio.Fit(t.Context(), data, etio.FitOptions{OnDemand: true})).Effect(t.Context(), unitStep("a", "b")))
+	expectCovers(t, "a faint effect", effect.Contrasts[0].Interval, 0.02, 0.5)
+}
+
 func TestEffectInSubgroupsAndOnLevels(t *testing.T) {
 	m := modelOf(t, simulatedCSV("arm,age,gain,result", 900, func(rng *rand.Rand) string {
 		arm, age := rng.IntN(4)%3, rng.NormFloat64()

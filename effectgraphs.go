@@ -22,6 +22,8 @@ type possibleGraphs struct {
 	likely scm.Ensemble
 	// causeFirst is the same draws, altered so that the cause comes before the outcome. It may be empty.
 	causeFirst scm.Ensemble
+	// direct is a DAG that keeps the two apart, given an edge from one to the other. It may be empty.
+	direct scm.Ensemble
 }
 
 func (m *Model) possibleGraphs(ctx context.Context, cause, outcome int, options EffectOptions) (possibleGraphs, error) {
@@ -64,6 +66,11 @@ func (m *Model) possibleGraphs(ctx context.Context, cause, outcome int, options 
 			}
 		}
 		graphs.causeFirst = scm.NewEnsemble(turned, cause, outcome, mostCauseFirstGraphs)
+		if last := graphs.likely[len(graphs.likely)-1]; last.Apart {
+			if joined, ok := last.CauseFirst(cause, outcome, constraints); ok {
+				graphs.direct = scm.NewEnsemble([]scm.DAG{joined}, cause, outcome, 1)
+			}
+		}
 	}
 	return graphs, nil
 }

@@ -30,7 +30,7 @@ type design struct {
 	basis  Basis
 	rows   int
 	groups []group
-	// fill writes a row's features, up to the nuisance columns.
+	// fill writes a row's features, up to the nuisance columns. It is called for each row in turn.
 	fill     func(dst []float64, row int)
 	nuisance [][]float64
 	offset   []float64      // the prior mean; nil is zero

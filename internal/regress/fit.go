@@ -165,22 +165,27 @@ func (f *fitting) tryAdaptive(linear *solution, hinted bool) {
 
 func (f *fitting) learnedDesign(scalings []Scaling, x [][]float64) *design {
 	width := f.Network.Features()
-	d, all := &design{family: Learned, rows: f.rows, offset: make([]float64, f.rows)}, make([]float64, f.rows*width)
-	runNetwork(f.Network, scalings, x, f.rows, func(row int, prediction float64, features []float64) {
-		d.offset[row] = prediction
-		copy(all[row*width:], features)
-	})
+	d := &design{family: Learned, rows: f.rows, offset: make([]float64, f.rows)}
 	if f.Family != Learned {
 		// The network starts from a least-squares line. Free slopes make it pay for that, as its rivals do.
 		d.groups = f.design(Linear, nil).groups
 	}
 	d.add(width, group{fixed: true, ridge: 1})
-	line := d.width() - width
+	line, window, chunk := d.width()-width, make([][]float64, len(x)), make([]float64, chunkRows*width)
 	d.fill = func(dst []float64, row int) {
+		if row%chunkRows == 0 {
+			for k := range x {
+				window[k] = x[k][row:]
+			}
+			runNetwork(f.Network, scalings, window, min(chunkRows, f.rows-row), func(i int, prediction float64, features []float64) {
+				d.offset[row+i] = prediction
+				copy(chunk[i*width:], features)
+			})
+		}
 		if line > 0 {
 			Basis{}.features(dst, f.inputs, row, nil)
 		}
-		copy(dst[line:], all[row*width:][:width])
+		copy(dst[line:], chunk[row%chunkRows*width:][:width])
 	}
 	return d.addNuisance(f.Nuisance)
 }

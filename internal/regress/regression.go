@@ -147,7 +147,11 @@ type candidate struct {
 // too sure. The candidates' weights are therefore tempered and curves spread a little more widely, by
 // amounts set for the coverage of simulated effects.
 func (r *Regression) Draw(rng *rand.Rand) *Regression {
-	const temperature, curved, varying = 3, 1.12, 1.25
+	const curved, varying = 1.12, 1.25
+	temperature := 3.0
+	if r.Weight(Linear) > 0.5 {
+		temperature = 1.5
+	}
 	weights := make([]float64, len(r.candidates))
 	for i, c := range r.candidates {
 		weights[i] = math.Exp(c.logWeight / temperature)

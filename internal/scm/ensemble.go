@@ -14,8 +14,9 @@ import (
 type Member struct {
 	DAG
 	Weight float64
-	// Linked tells whether a directed path leads from the cause to the outcome.
-	Linked bool
+	// Linked tells that a directed path leads from the cause to the outcome, and Apart that none
+	// leads either way.
+	Linked, Apart bool
 	// Estimates has an entry for each step of the question last asked.
 	Estimates []Estimate
 
@@ -29,13 +30,17 @@ type Ensemble []Member
 // which share the weight of all, unless they differ in no more than that many ways.
 func NewEnsemble(draws []DAG, cause, outcome, mostLinked int) Ensemble {
 	var linked Ensemble
-	var unlinked []DAG
+	var reversed, apart []DAG
 	var memberOf []int
 	index := map[string]int{}
 	for _, dag := range draws {
 		path := dag.Between(cause, outcome)
 		if len(path) == 0 {
-			unlinked = append(unlinked, dag)
+			if dag.Downstream(outcome)[cause] {
+				reversed = append(reversed, dag)
+			} else {
+				apart = append(apart, dag)
+			}
 			continue
 		}
 		slices.Sort(path)
@@ -58,10 +63,28 @@ func NewEnsemble(draws []DAG, cause, outcome, mostLinked int) Ensemble {
 		linked[at].Weight += float64(len(memberOf)) / float64(len(draws)) / float64(len(counted))
 	}
 	slices.SortStableFunc(linked, func(a, b Member) int { return cmp.Compare(b.Weight, a.Weight) })
-	if len(unlinked) > 0 {
-		return append(linked, Member{DAG: unlinked[0], Weight: float64(len(unlinked)) / float64(len(draws)), draws: unlinked})
+	all := linked
+	for i, unlinked := range [][]DAG{reversed, apart} {
+		if len(unlinked) > 0 {
+			all = append(all, Member{DAG: unlinked[0], Weight: float64(len(unlinked)) / float64(len(draws)), Apart: i == 1, draws: unlinked})
+		}
 	}
-	return linked
+	return all
+}
+
+// WithDoubt returns the ensemble with its DAGs that keep cause and outcome apart no longer sure of an
+// effect of 0. Discovery misses weak edges, so they allow for what a direct one is estimated to do.
+func (e Ensemble) WithDoubt(direct []Estimate) Ensemble {
+	doubting := slices.Clone(e)
+	for i := range doubting {
+		if doubting[i].Apart {
+			doubting[i].Estimates = make([]Estimate, len(direct))
+			for step, estimate := range direct {
+				doubting[i].Estimates[step].Error = math.Hypot(estimate.Value, estimate.Error)
+			}
+		}
+	}
+	return doubting
 }
 
 // Linked returns the members with a path, likeliest first.

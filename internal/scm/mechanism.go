@@ -31,7 +31,8 @@ func (f Frame) Pick(rows []int) Frame {
 // Spread returns at most count rows, spread evenly over the values of one variable.
 func (f Frame) Spread(variable, count int, seed uint64) Frame {
 	// Shuffled first, lest ties be taken from one end of a sorted table.
-	return f.Pick(evenly(stream(seed, forRows).Perm(len(f[variable])), f[variable], count))
+	rows := stream(seed, forRows).Perm(len(f[variable]))
+	return f.Pick(evenly(rows[:min(len(rows), max(count, 50000))], f[variable], count))
 }
 
 // Mechanism is how one variable arises. Its exported fields are what a saved model stores.

@@ -45,10 +45,11 @@ func (f *Fitter) decoder(embedding condfip.Embedding) (*condfip.Mechanism, error
 
 // regress fits a numeric variable by the fitter's method. It returns the embedding if the network has a part.
 func (f *Fitter) regress(x [][]float64, y []float64, options regress.Options) (*regress.Regression, *condfip.Embedding, error) {
-	const mostNetworkInputs = 64
+	// Beyond these the network, which reads a few hundred rows, adds nothing but cost.
+	const mostInputs, mostRows = 64, 20000
 	method := f.options.Method
 	options.VaryingNoise = method == Auto || method == Kernel
-	if method == Kernel || method == Auto && (len(x) == 0 || len(x) > mostNetworkInputs) {
+	if method == Kernel || method == Auto && (len(x) == 0 || len(x) > mostInputs || len(y) > mostRows) {
 		return regress.Fit(x, y, options), nil, nil
 	}
 	embedding, err := f.embed(x, y)

@@ -176,8 +176,9 @@ func (g numericGiven) draw(row, condition int, rng *rand.Rand) float64 {
 			residual += g.Offsets[condition] / g.scale(row)
 		}
 		value = g.variable.legal(roundTo(g.unbounded(row, residual), g.Decimals))
-		if g.variable.Low <= 0 || value > math.SmallestNonzeroFloat64 {
-			break // otherwise a column that never holds 0 was cut off there
+		cutOff := g.variable.Low > 0 && value <= math.SmallestNonzeroFloat64 // in a column that never holds 0
+		if ceiling := g.variable.ceiling(); !cutOff && (value <= ceiling || g.unbounded(row, 0) > ceiling) {
+			break
 		}
 	}
 	return value

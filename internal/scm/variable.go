@@ -112,6 +112,16 @@ func (v *Variable) legal(value float64) float64 {
 	return value
 }
 
+// ceiling returns 1 or 100 for a column that looks like a share or a percentage, and otherwise +Inf.
+func (v *Variable) ceiling() float64 {
+	for _, whole := range [...]float64{1, 100} {
+		if v.Low >= 0 && v.High <= whole && v.High >= 0.95*whole {
+			return whole
+		}
+	}
+	return math.Inf(1)
+}
+
 // analysed returns the value on the scale on which it is regressed.
 func (v *Variable) analysed(value float64) float64 {
 	if v.Log {
