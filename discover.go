@@ -35,7 +35,7 @@ type Discovery struct {
 	// copy, which a warning names, has no edges.
 	Graph *graph.Graph
 	// Signs has an entry for each edge of Graph: 1 if the effect rises with the cause, −1 if it falls,
-	// and 0 if neither holds or the method does not tell.
+	// with its other parents held fixed, and 0 if there is no clear trend or either is categorical.
 	Signs  []int
 	Method string
 	// RowsUsed is less than the table's rows where a subsample, chosen by content, was enough.
@@ -83,7 +83,7 @@ func Discover(ctx context.Context, t *table.Table, options DiscoverOptions) (*Di
 	g := graph.FromProbabilities(t.Names(), widen(found.probability), cmp.Or(options.Threshold, 0.5), constraints)
 	g.Confounded = widen(found.confounded)
 	return &Discovery{
-		Graph: g, Signs: signs(g, widen(found.trend)), Method: method, RowsUsed: found.rowsUsed,
+		Graph: g, Signs: signs(t, g), Method: method, RowsUsed: found.rowsUsed,
 		Warnings: slices.Concat(t.Warnings, report.Warnings, found.warnings),
 	}, nil
 }
@@ -103,17 +103,4 @@ func widened(m [][]float64, kept []int, columns int) [][]float64 {
 		}
 	}
 	return wide
-}
-
-func signs(g *graph.Graph, trend [][]float64) []int {
-	const least = 0.08 // a smaller correlation is no trend to speak of
-	result := make([]int, len(g.Edges))
-	for i, edge := range g.Edges {
-		if trend != nil && trend[edge.From][edge.To] > least {
-			result[i] = 1
-		} else if trend != nil && trend[edge.From][edge.To] < -least {
-			result[i] = -1
-		}
-	}
-	return result
 }

@@ -38,7 +38,7 @@ func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimat
 			return estimate{}, err
 		}
 		return estimate{
-			probability: prediction.Probability, confounded: prediction.Confounded, trend: prediction.Trend,
+			probability: prediction.Probability, confounded: prediction.Confounded,
 			rowsUsed: evidence.RowsUsed(rows, columns),
 		}, nil
 	}

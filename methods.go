@@ -18,9 +18,9 @@ import (
 
 // estimate is what a method says of a table. Only probability is never nil.
 type estimate struct {
-	probability, confounded, trend [][]float64
-	rowsUsed                       int
-	warnings                       []table.Warning
+	probability, confounded [][]float64
+	rowsUsed                int
+	warnings                []table.Warning
 }
 
 // estimator is a method, ready to run on a table without constant or copied columns.

@@ -65,9 +65,9 @@ func (d discovered) writeEdges(text *strings.Builder) {
 	linked, undecided := make([]bool, len(g.Variables)), false
 	for _, i := range order {
 		edge := g.Edges[i]
-		arrow, note := "->", [...]string{"lowers it", "no steady trend", "raises it"}[d.Signs[i]+1]
-		if d.Method != "pairnet" || d.table.Columns[edge.From].Levels != nil || d.table.Columns[edge.To].Levels != nil {
-			note = "" // only pairnet gives signs, and labels have no "more" that a reader could guess
+		arrow, note := "->", [...]string{"lowers it", "", "raises it"}[d.Signs[i]+1]
+		if d.table.Columns[edge.From].Levels != nil || d.table.Columns[edge.To].Levels != nil {
+			note = "" // labels have no "more" that a reader could guess
 		}
 		if !edge.Decided {
 			arrow, note, undecided = "--", "undecided", true

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -27,13 +28,11 @@ func (f *methodFlags) register(cmd *cobra.Command) {
 
 func oneOf(into *string, what string, choices ...string) func(string) error {
 	return func(value string) error {
-		for _, choice := range choices {
-			if value == choice {
-				*into = value
-				return nil
-			}
+		if !slices.Contains(choices, value) {
+			return suggest.Unknown(what, value, choices)
 		}
-		return suggest.Unknown(what, value, choices)
+		*into = value
+		return nil
 	}
 }
 

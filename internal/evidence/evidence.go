@@ -33,9 +33,6 @@ type Evidence struct {
 	From, To, Reverse, First []int
 	// Forbidden and Required tell what the knowledge says of each pair.
 	Forbidden, Required []bool
-	// Trend is each pair's correlation, in normal scores, of the cause with what the effect's other
-	// parents leave unexplained. It is 0 where either is categorical.
-	Trend []float64
 	// NodeFeatures has NodeWidth numbers a node, and PairFeatures has PairWidth numbers a pair.
 	NodeFeatures, PairFeatures []float32
 }

@@ -57,7 +57,6 @@ type describer struct {
 	refined  []*refinement
 	fitters  []fitter
 	rows     [2]features // for the two directions of a pair
-	trends   [2]float64
 }
 
 func (s *sample) describe(work workforce, e *Evidence, pairs []pair, searches []*search, refined []*refinement) error {
@@ -79,13 +78,12 @@ func (s *sample) describe(work workforce, e *Evidence, pairs []pair, searches []
 		return err
 	}
 
-	e.PairFeatures, e.Trend = make([]float32, len(e.From)*PairWidth), make([]float64, len(e.From))
+	e.PairFeatures = make([]float32, len(e.From)*PairWidth)
 	return work.each("describing pairs", len(pairs), func(worker, i int) error {
 		d, forward := &describers[worker], e.index(pairs[i].a, pairs[i].b)
 		d.describePair(pairs[i])
 		for direction, p := range [2]int{forward, e.Reverse[forward]} {
 			d.rows[direction].finish(e.PairFeatures[p*PairWidth:][:PairWidth])
-			e.Trend[p] = d.trends[direction]
 		}
 		return nil
 	})
@@ -111,9 +109,6 @@ func (d *describer) describePair(p pair) {
 		forward, backward := r.contrast(d.fitters[i], p, p.a, p.b), r.contrast(d.fitters[i], p, p.b, p.a)
 		r.describeContrast(&d.rows[0], forward, backward)
 		r.describeContrast(&d.rows[1], backward, forward)
-		if i == normalRefinement {
-			d.trends = [2]float64{s.trend(forward), s.trend(backward)}
-		}
 		r.discard(forward)
 		r.discard(backward)
 	}

@@ -108,11 +108,3 @@ func (r *refinement) describeContrast(row *features, c, reverse contrast) {
 		}
 	}
 }
-
-func (s *sample) trend(c contrast) float64 {
-	cause, effect := s.columns[c.from], s.columns[c.to]
-	if cause.categorical || effect.categorical {
-		return 0
-	}
-	return dot(cause.basis[normal], c.without.residual) / c.without.count
-}

@@ -5,10 +5,7 @@ import (
 	"slices"
 )
 
-const (
-	refineSweeps     = 4
-	normalRefinement = 1 // the place in refineGraphs of the one on normal scores
-)
+const refineSweeps = 4
 
 // refinement is a graph improved edge by edge under a fitter too dear for a search over orders.
 type refinement struct {

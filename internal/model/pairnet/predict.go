@@ -32,16 +32,13 @@ func Load(weights *nn.Weights) (*Network, error) {
 // Prediction holds matrices over the table's columns, indexed [cause][effect].
 type Prediction struct {
 	Probability, Confounded [][]float64
-	// Trend is the correlation, in normal scores, of the cause with what the effect's other parents
-	// leave unexplained. It is 0 where either is categorical.
-	Trend [][]float64
 }
 
 // Predict averages the network's answers over searches from that many starts, the first of which is
 // options.Start.
 func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
 	columns := len(t.Columns)
-	mean := &Prediction{square(columns), square(columns), square(columns)}
+	mean := &Prediction{square(columns), square(columns)}
 	var tape nn.Tape
 	for range starts {
 		e, err := evidence.Compute(ctx, t, options)
@@ -82,7 +79,6 @@ func (mean *Prediction) add(in *input, logits *nn.Tensor, share float64) {
 			from, to := in.Columns[in.From[q]], in.Columns[in.To[q]]
 			mean.Probability[from][to] += share * states[forward+direction]
 			mean.Confounded[from][to] += share * confounded
-			mean.Trend[from][to] += share * in.Trend[q]
 			described[from*columns+to] = true
 			weakest[from] = min(weakest[from], states[forward]+states[backward])
 		}
