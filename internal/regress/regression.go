@@ -143,26 +143,22 @@ type candidate struct {
 
 // Draw returns a mean function drawn from the posterior. It needs Options.Posterior.
 //
-// No candidate is exactly right, and each takes its length scales for known, so the plain posterior is
-// too sure. The candidates' weights are therefore tempered and curves spread a little more widely, by
-// amounts set for the coverage of simulated effects.
+// Where the data is curved no candidate is exactly right, and each takes its length scales for known,
+// so the plain posterior is too sure. The candidates' weights are then tempered and their draws
+// widened, by amounts set for the coverage of simulated effects.
 func (r *Regression) Draw(rng *rand.Rand) *Regression {
-	const curved, varying = 1.12, 1.25
-	temperature := 3.0
-	if r.Weight(Linear) > 0.5 {
-		temperature = 1.5
+	temperature, widening := 1.0, 1.0
+	if r.Weight(Linear) < 0.5 {
+		temperature, widening = 3, 1.17
+		if r.Spread != nil {
+			widening *= 1.25 // a curve with varying noise is often a sign that the noise is not additive
+		}
 	}
 	weights := make([]float64, len(r.candidates))
 	for i, c := range r.candidates {
 		weights[i] = math.Exp(c.logWeight / temperature)
 	}
 	c, drawn := r.candidates[drawIndex(weights, floats.Sum(weights)*rng.Float64())], *r
-	widening := 1.0
-	if c.family != Linear {
-		if widening = curved; r.Spread != nil {
-			widening *= varying // a curve with varying noise is often a sign that the noise is not additive
-		}
-	}
 	normal := func() float64 { return widening * rng.NormFloat64() }
 	drawn.Parts = []Part{{Family: c.family, Weight: 1, Basis: c.basis, Coefficients: c.posterior.draw(normal)[0]}}
 	return &drawn
