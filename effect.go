@@ -255,7 +255,7 @@ func (m *Model) paths(ctx context.Context, question scm.Question, likely scm.Ens
 	if !likely[0].Linked {
 		return paths, nil
 	}
-	question.Rows = 200
+	question.Rows = 400
 	found, err := m.effectFitter.Paths(ctx, likely[0].DAG, question, mostPaths)
 	for _, path := range found {
 		paths = append(paths, Path{m.names(path.Variables), path.Effect, likely.EdgeShare(path.Variables...)})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/sim"
 	"github.com/etio/etio/table"
 )
 
@@ -355,5 +356,18 @@ func TestAModelOfFormatOneStillLoads(t *testing.T) {
 			return stat.Covariance(valuesIn(data, pair[0]), valuesIn(data, pair[1]), nil)
 		}
 		expectNear(t, fmt.Sprint("covariance of ", pair), covariance(sample)/covariance(stored.Table()), 1, 0.3)
+	}
+}
+
+func BenchmarkFit(b *testing.B) {
+	for _, prior := range []string{"lin-in", "rff-in"} {
+		for _, rows := range []int{400, 25000, 100000} {
+			b.Run(fmt.Sprint(prior, "/", rows), func(b *testing.B) {
+				c := drawnCase(b, builtinPrior(b, prior), 1, sim.Size{Variables: 20, Rows: rows})
+				for b.Loop() {
+					succeeded(etio.Fit(b.Context(), c.Table, etio.FitOptions{Graph: c.Truth}))
+				}
+			})
+		}
 	}
 }
