@@ -2,8 +2,10 @@
 
     python bench/dowhy_mechanisms.py ./etio --tables 3
 
-Needs dowhy, networkx, pandas and numpy<2. Etio's time is its whole process; DoWhy's is that of assigning and
-fitting mechanisms alone. Each is fitted on 400 rows and predicts the next 400 from their parents. The score is
+Needs dowhy, networkx, pandas and numpy<2. Etio's time is its whole process, the median of three runs; DoWhy's
+is that of assigning and fitting mechanisms alone.
+
+Each is fitted on 400 rows and predicts the next 400 from their parents. The score is
 the RMSE of those residuals over the columns with parents, in standard deviations; the true noise is a part of it.
 """
 
@@ -27,11 +29,13 @@ def run_etio(etio: str, case: Path, fitted: pandas.DataFrame, held_out: pandas.D
     table, rows, model = case / "fitted.csv", case / "held-out.csv", case / "model.etio"
     fitted.to_csv(table, index=False)
     held_out.to_csv(rows, index=False)
-    start = time.perf_counter()
-    subprocess.run([etio, "fit", table, "--graph", case / "truth.csv", "-o", model], check=True, capture_output=True)
-    seconds = time.perf_counter() - start
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        subprocess.run([etio, "fit", table, "--graph", case / "truth.csv", "-o", model], check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
     noise = subprocess.run([etio, "noise", model, "--rows", rows], check=True, capture_output=True, text=True)
-    return seconds, pandas.read_csv(io.StringIO(noise.stdout))
+    return statistics.median(times), pandas.read_csv(io.StringIO(noise.stdout))
 
 
 def run_dowhy(graph: networkx.DiGraph, fitted: pandas.DataFrame, held_out: pandas.DataFrame) -> tuple[float, pandas.DataFrame]:

@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,8 +23,9 @@ type Options struct {
 	// Nuisance columns, such as centred indicators of batches, get a slope each during the fit and
 	// count as zero in predictions.
 	Nuisance [][]float64
-	// Network supplies the Learned family.
-	Network Network
+	// Network supplies the Learned family, or returns nil. It is not called where a straight line is
+	// plainly enough.
+	Network func() Network
 }
 
 // effort bounds the work on the Adaptive family.
@@ -38,7 +40,7 @@ func (o Options) effort() effort {
 	if o.Quick {
 		return effort{searchRows: 384, blockRows: 48, steps: 6, settled: 1, centreRows: 400, centres: 128, neglect: 15}
 	}
-	return effort{searchRows: 1024, blockRows: 128, steps: 14, settled: 0.1, centreRows: 1000, centres: 400, neglect: 3}
+	return effort{searchRows: 1024, blockRows: 128, steps: 14, settled: 0.25, centreRows: 1000, centres: 400, neglect: 3}
 }
 
 // fitting is a fit in progress, on a standardised output.
@@ -51,13 +53,19 @@ type fitting struct {
 
 // Fit regresses y on x.
 func Fit(x [][]float64, y []float64, options Options) *Regression {
-	r := &Regression{Output: Standardize(y), network: options.Network}
+	r := &Regression{Output: Standardize(y)}
 	f := &fitting{sample: newSample(x, len(y), y), Options: options, y: r.Output.ApplyAll(y)}
 	r.Inputs = f.scalings
-	f.tryKernels()
-	if options.Network != nil && options.Family.includes(Learned) {
+	linear := f.tryKernels()
+	if options.Network != nil && options.Family.includes(Learned) && !f.plainlyStraight() {
+		r.network = options.Network()
+	}
+	if r.network != nil {
 		r.NetworkInputs = standardizeEach(x)
-		f.solutions = append(f.solutions, f.learnedDesign(r.NetworkInputs, x).solve(f.y, nil, 1))
+		f.solutions = append(f.solutions, f.learnedDesign(r.network, r.NetworkInputs, x).solve(f.y, nil, 1))
+	}
+	if len(f.solutions) == 0 {
+		f.solutions = []*solution{linear}
 	}
 	fitted, leverages := f.average(r)
 	if !options.VaryingNoise || len(x) == 0 {
@@ -96,8 +104,16 @@ func standardizeEach(x [][]float64) []Scaling {
 	return scalings
 }
 
-func (f *fitting) tryKernels() {
-	linear := f.design(Linear, f.Nuisance).solve(f.y, nil, 1e-6)
+// plainlyStraight reports whether the line has beaten its rivals, on enough rows to show a bend.
+func (f *fitting) plainlyStraight() bool {
+	const enoughRows = 100
+	return f.rows >= enoughRows && len(f.solutions) > 0 &&
+		slices.MaxFunc(f.solutions, func(a, b *solution) int { return cmp.Compare(a.logEvidence, b.logEvidence) }).family == Linear
+}
+
+// tryKernels adds the solutions that need no network, and returns the line whether or not that is one.
+func (f *fitting) tryKernels() (linear *solution) {
+	linear = f.design(Linear, f.Nuisance).solve(f.y, nil, 1e-6)
 	// With one input of two values, or with no error left, a line says all there is to say.
 	bendable := (len(f.curved) > 0 || len(f.scaled) > 1) && linear.noise > 1e-12 && f.rows >= 10
 	try := func(family Family, kernels ...placedKernel) {
@@ -122,9 +138,10 @@ func (f *fitting) tryKernels() {
 	if bendable && f.Family.includes(Adaptive) && len(f.scaled) <= mostSearchedInputs && (hinted || !f.Quick) {
 		f.tryAdaptive(linear, hinted)
 	}
-	if f.Family.includes(Linear) || len(f.solutions) == 0 && (f.Network == nil || f.Family != Learned) {
+	if f.Family.includes(Linear) {
 		f.solutions = append(f.solutions, linear)
 	}
+	return linear
 }
 
 // tryAdaptive gives up early if no cheaper family hinted at a bend and its own search finds none.
@@ -163,8 +180,8 @@ func (f *fitting) tryAdaptive(linear *solution, hinted bool) {
 	f.solutions = append(f.solutions, d.solve(f.y, nil, unit*variance[noiseAt]))
 }
 
-func (f *fitting) learnedDesign(scalings []Scaling, x [][]float64) *design {
-	width := f.Network.Features()
+func (f *fitting) learnedDesign(network Network, scalings []Scaling, x [][]float64) *design {
+	width := network.Features()
 	d := &design{family: Learned, rows: f.rows, offset: make([]float64, f.rows)}
 	if f.Family != Learned {
 		// The network starts from a least-squares line. Free slopes make it pay for that, as its rivals do.
@@ -177,7 +194,7 @@ func (f *fitting) learnedDesign(scalings []Scaling, x [][]float64) *design {
 			for k := range x {
 				window[k] = x[k][row:]
 			}
-			runNetwork(f.Network, scalings, window, min(chunkRows, f.rows-row), func(i int, prediction float64, features []float64) {
+			runNetwork(network, scalings, window, min(chunkRows, f.rows-row), func(i int, prediction float64, features []float64) {
 				d.offset[row+i] = prediction
 				copy(chunk[i*width:], features)
 			})

@@ -30,7 +30,7 @@ func TestANetworkGetsWeightOnlyWhereItHelps(t *testing.T) {
 		y[i] = truth[i] + 0.2*rng.NormFloat64()
 	}
 	for _, family := range []Family{Any, Learned} {
-		r := Fit(x, y, Options{Family: family, Network: knowing{}})
+		r := Fit(x, y, Options{Family: family, Network: func() Network { return knowing{} }})
 		if got := rms(r.Predict(x, 300), truth); got > 0.04 || r.Weight(Learned) < 0.9 || !r.Restore(3, knowing{}) || r.Restore(3, nil) {
 			t.Errorf("family %d: error %.3f with network weight %.2f", family, got, r.Weight(Learned))
 		}
@@ -40,7 +40,7 @@ func TestANetworkGetsWeightOnlyWhereItHelps(t *testing.T) {
 	}
 
 	x, y = plane.draw(rng, 300, 0.2)
-	if weight := Fit(x, y, Options{Network: knowing{}}).Weight(Learned); weight > 0 {
+	if weight := Fit(x, y, Options{Network: func() Network { return knowing{} }}).Weight(Learned); weight > 0 {
 		t.Errorf("on a plane the network has weight %.2f", weight)
 	}
 }

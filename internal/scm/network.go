@@ -52,29 +52,39 @@ func (f *Fitter) regress(x [][]float64, y []float64, options regress.Options) (*
 	if method == Kernel || method == Auto && (len(x) == 0 || len(x) > mostInputs || len(y) > mostRows) {
 		return regress.Fit(x, y, options), nil, nil
 	}
-	embedding, err := f.embed(x, y)
-	if err != nil {
-		return nil, nil, err
+	var (
+		embedding condfip.Embedding
+		decoder   *condfip.Mechanism
+		err       error
+	)
+	options.Network = func() regress.Network {
+		if embedding, err = f.embed(x, y); err == nil {
+			decoder, err = f.decoder(embedding)
+		}
+		if err != nil || decoder.Features() == 0 {
+			return nil
+		}
+		return decoder
 	}
-	decoder, err := f.decoder(embedding)
-	if err != nil {
-		return nil, nil, err
-	}
-	switch solvable := decoder.Features() > 0; {
-	case method == PlainNetwork:
+	switch method {
+	case PlainNetwork:
+		if options.Network(); err != nil {
+			return nil, nil, err
+		}
 		return regress.Unsolved(x, y, decoder), &embedding, nil
-	case method == Network && !solvable:
-		return nil, nil, errors.New("these Cond-FiP weights have no last layer to solve, and so give no posterior; they can only sample, with --mechanisms condfip-plain")
-	case method == Network:
-		options.Family, options.Network = regress.Learned, decoder
-	case solvable:
-		options.Network = decoder
+	case Network:
+		options.Family = regress.Learned
 	}
 	r := regress.Fit(x, y, options)
-	if r.Weight(regress.Learned) == 0 {
-		return r, nil, nil
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case r.Weight(regress.Learned) > 0:
+		return r, &embedding, nil
+	case method == Network:
+		return nil, nil, errors.New("these Cond-FiP weights have no last layer to solve; use --mechanisms condfip-plain, or auto for effects")
 	}
-	return r, &embedding, nil
+	return r, nil, nil
 }
 
 // restoreRegression gives a stored regression its network back, and reports whether it is whole.
