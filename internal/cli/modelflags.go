@@ -67,7 +67,7 @@ func (f *modelFlags) load(cmd *cobra.Command, path string) (*etio.Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	if options.Discover.Knowledge, err = f.knowledge.load(t.Names(), f.leftOut(t)...); err != nil {
+	if options.Discover.Knowledge, err = f.knowledge.load(t.Names(), f.table.leftOut(t)...); err != nil {
 		return nil, err
 	}
 	if err := t.CheckUsable(); err != nil {
@@ -160,13 +160,4 @@ func parseEach[T etio.Intervention | etio.Filter](flag string, texts []string, p
 		}
 	}
 	return parsed, nil
-}
-
-// leftOut returns the names that the table's file has and the analysis does not.
-func (f *modelFlags) leftOut(t *table.Table) []string {
-	names := slices.Clone(f.table.options.Exclude)
-	for _, column := range t.SetAside {
-		names = append(names, column.Name)
-	}
-	return names
 }
