@@ -74,13 +74,9 @@ func (f *discoverFlags) discover(cmd *cobra.Command, path string, progress func(
 	if err != nil {
 		return discovered{}, err
 	}
-	leftOut := append([]string(nil), f.table.options.Exclude...)
-	for _, column := range t.SetAside {
-		leftOut = append(leftOut, column.Name)
-	}
 	options := f.method.options
 	options.Progress = progress
-	if options.Knowledge, err = f.knowledge.load(t.Names(), leftOut...); err != nil {
+	if options.Knowledge, err = f.knowledge.load(t.Names(), f.table.leftOut(t)...); err != nil {
 		return discovered{}, err
 	}
 	if err := t.CheckUsable(); err != nil {
