@@ -24,7 +24,7 @@ type question struct {
 // attach makes cmd load the model of its one argument and then call ask.
 func (q *question) attach(cmd *cobra.Command, formats []string, ask func(*etio.Model) error) *cobra.Command {
 	q.output.register(cmd, formats...)
-	q.modelFlags.register(cmd)
+	q.register(cmd)
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if q.format, err = q.output.chosenFormat(); err != nil {

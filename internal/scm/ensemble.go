@@ -220,7 +220,8 @@ func (e Ensemble) Pivots(cause, outcome, step, limit int) []Pivot {
 			continue
 		}
 		p.With, p.Without = p.With/p.Probability, p.Without/(1-p.Probability)
-		if p.explained = p.Probability * (1 - p.Probability) * math.Pow((p.With-p.Without)/deviation, 2); p.explained >= leastExplained {
+		gap := (p.With - p.Without) / deviation
+		if p.explained = p.Probability * (1 - p.Probability) * gap * gap; p.explained >= leastExplained {
 			pivots = append(pivots, p)
 		}
 	}

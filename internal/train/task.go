@@ -30,7 +30,7 @@ type Task[E any] interface {
 	Metadata() map[string]string
 }
 
-// ErrSkip, or an error that wraps it, is what Prepare returns to have another case drawn.
+// ErrSkip is what Prepare returns, or wraps, to have another case drawn.
 var ErrSkip = errors.New("the case is unfit for training")
 
 // Group is the processes that train one network together.
