@@ -194,7 +194,9 @@ def refining_node(parents: Tensor, child: Tensor) -> tuple[Tensor, Tensor, Tenso
 
     final = codes(ROUNDS)
     state, t = decode(final, values, mask, refining=True)
-    phase = linear("solver.phase", state[:, 0], SINES) + z @ linear("solver.frequencies", final[1:], SINES)
+    random = parameter("solver.random_frequencies", 32, SINES)[(-weights.abs()).argsort().argsort()]
+    frequencies = linear("solver.frequencies", final[1:], SINES) + 4 * linear("solver.bandwidth", final[1:], 1).sigmoid() * random
+    phase = linear("solver.phase", state[:, 0], SINES) + z @ frequencies
     solved = solve(final[0], final[1:], phase, t[:, 0], parents, residual)
     return final[0], start[n:] + scale * t[n:, 0], start[n:] + scale * solved
 

@@ -1,7 +1,9 @@
 package condfip
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -44,6 +46,16 @@ func (l linearStart) residuals(t *nn.Tape, parents [][]float64, target []float64
 }
 
 func (l linearStart) sign(parent int) float64 { return math.Copysign(1, l.weights[parent]) }
+
+// slots numbers the parents by the size of their weights, which does not depend on the order they come in.
+func (l linearStart) slots() []int {
+	order, slots := star(len(l.weights))[0], make([]int, max(1, len(l.weights)))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(l.weights[b]), math.Abs(l.weights[a])) })
+	for rank, parent := range order {
+		slots[parent] = rank % frequencySlots
+	}
+	return slots
+}
 
 // inputs returns the parents' values for the decoder: softened, and turned so that the child rises
 // with each, which halves what there is to learn about it.

@@ -109,6 +109,7 @@ func (n *Network) nodeLoss(p pass, e episode, weight float64) float64 {
 	if n.solver.sines == 0 {
 		return loss + rootLoss(t, plain, truth[e.known:], 1, weight)
 	}
+	c.slots = fit.slots()
 	solved := ridge(t, n.solver.features(t, c, 0, out, values, parents), out.estimate, in.residuals.Data)
 	loss += rootLoss(t, plain, truth[e.known:], 1, weight*decoderWeight)
 	return loss + rootLoss(t, solved, truth[e.known:], 1, weight*solvedWeight)

@@ -15,6 +15,7 @@ type Mechanism struct {
 	start         linearStart
 	node, sources []float32
 	parents       [][]int
+	slots         []int
 }
 
 // Mechanism checks an embedding, which may come from a file, against the network.
@@ -31,6 +32,7 @@ func (n *Network) Mechanism(e Embedding) (*Mechanism, error) {
 		sources: slices.Concat(e.Parents...),
 		parents: star(count),
 	}
+	m.slots = m.start.slots()
 	if count == 0 {
 		m.sources = make([]float32, width)
 	}
@@ -76,6 +78,7 @@ func (m *Mechanism) Predict(parents [][]float64, prediction, features []float64)
 				nodes:   p.Constant(1, len(m.node), m.node),
 				sources: p.Constant(len(m.sources)/len(m.node), len(m.node), m.sources),
 				parents: m.parents,
+				slots:   m.slots,
 			}
 			values := stack(p.Tape, chunk, to-from)
 			if n.config.refines() {

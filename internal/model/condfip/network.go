@@ -110,6 +110,7 @@ func (p pass) drop(x *nn.Tensor) *nn.Tensor {
 type condition struct {
 	nodes, sources *nn.Tensor
 	parents        [][]int // for each node, its sources
+	slots          []int   // for each edge, its row of the solver's random frequencies
 }
 
 // star returns the parent lists of one node that reads the first count sources.

@@ -47,7 +47,7 @@ func (r *refiner) embed(p pass, d decoder, in refinerInput) (c condition, estima
 	t := p.Tape
 	node, edges := r.nodeInput.Forward(t, in.node), r.edgeInput.Forward(t, in.edges)
 	normalised := func(norms codeNorms) condition {
-		return condition{norms.node.Forward(t, node), norms.edge.Forward(t, edges), in.parents}
+		return condition{nodes: norms.node.Forward(t, node), sources: norms.edge.Forward(t, edges), parents: in.parents}
 	}
 	for i, round := range r.rounds {
 		c = normalised(r.norms[i])

@@ -8,8 +8,10 @@ import (
 
 const (
 	// A feature's scale is exp(±logScaleLimit) at the most.
-	logScaleLimit = 6
-	sineAmplitude = 0.3
+	logScaleLimit  = 6
+	sineAmplitude  = 0.3
+	maxBandwidth   = 4
+	frequencySlots = 32
 )
 
 // solver supplies the features of the solved last layer: a ridge regression of what T leaves unexplained
@@ -19,9 +21,11 @@ type solver struct {
 	phase                    nn.Linear
 	nodeScales, sourceScales nn.Linear
 
-	// In the refining network each edge also has its own frequencies.
-	refines     bool
-	frequencies nn.Linear
+	// In the refining network each edge also has its own frequencies: a predicted part, and a row of
+	// random ones times a predicted bandwidth, which make the sines the features of a Gaussian kernel.
+	refines                bool
+	frequencies, bandwidth nn.Linear
+	randomFrequencies      nn.Param
 }
 
 func newSolver(p *nn.Params, c config) solver {
@@ -30,13 +34,15 @@ func newSolver(p *nn.Params, c config) solver {
 		return s
 	}
 	s.phase = nn.Linear{
-		Weight: p.Add("solver.phase.weight", c.Width, c.Sines, nn.Uniform(1/math.Sqrt(float64(c.Width)))),
+		Weight: p.Add("solver.phase.weight", c.Width, c.Sines, nn.Uniform(0.5/math.Sqrt(float64(c.Width)))),
 		Bias:   p.Add("solver.phase.bias", 1, c.Sines, nn.Uniform(math.Pi)),
 	}
 	s.nodeScales = newQuietLinear(p, "solver.node_scales", c.Width, c.Sines+2, nn.Fill(0))
 	s.sourceScales = newQuietLinear(p, "solver.source_scales", c.Width, 1, nn.Fill(0))
 	if s.refines {
-		s.frequencies = nn.NewLinear(p, "solver.frequencies", c.Width, c.Sines)
+		s.frequencies = newQuietLinear(p, "solver.frequencies", c.Width, c.Sines, nn.Fill(0))
+		s.bandwidth = newQuietLinear(p, "solver.bandwidth", c.Width, 1, nn.Fill(-1.5))
+		s.randomFrequencies = p.Add("solver.random_frequencies", frequencySlots, c.Sines, nn.Normal(1))
 	}
 	return s
 }
@@ -47,7 +53,9 @@ func (s solver) features(t *nn.Tape, c condition, node int, out decoded, values 
 	rows := values.Cols
 	var direct *nn.Tensor
 	if s.refines {
-		direct = spread(t, values, s.frequencies.Forward(t, c.sources))
+		bandwidths := t.Scale(t.Sigmoid(s.bandwidth.Forward(t, c.sources)), maxBandwidth)
+		random := t.ScaleRows(t.Gather(t.Param(s.randomFrequencies), c.slots), bandwidths)
+		direct = spread(t, values, s.frequencies.ForwardAdd(t, c.sources, random))
 	}
 	sines := t.Sin(s.phase.ForwardAdd(t, t.SliceRows(out.state, node*rows, (node+1)*rows), direct))
 	linear := t.Constant(rows, len(parents)+1, nil)
