@@ -119,15 +119,21 @@ func smallWorld(a args, size int) dag {
 			lattice.link(node, node+((place+1)%side-place)*stride)
 		}
 	}
+	// Each end of an edge moves on its own, as in igraph, which the published benchmarks use.
 	rewired := make(dag, len(lattice))
 	for node, neighbours := range lattice {
 		for _, other := range neighbours {
-			if a.Float64() < rewire {
-				if far := a.IntN(len(lattice)); far != node && !lattice.linked(node, far) && !rewired.linked(node, far) {
-					other = far
+			ends := [2]int{node, other}
+			for moved := range ends {
+				if a.Float64() >= rewire {
+					continue
+				}
+				stays, far := ends[1-moved], a.IntN(len(lattice))
+				if far != stays && !lattice.linked(stays, far) && !rewired.linked(stays, far) {
+					ends[moved] = far
 				}
 			}
-			rewired.link(node, other)
+			rewired.link(ends[0], ends[1])
 		}
 	}
 	kept := a.Perm(len(lattice))[:size]
