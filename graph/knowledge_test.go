@@ -94,7 +94,7 @@ func TestFaultyKnowledgeIsShown(t *testing.T) {
 		"forbidden: dose -> lab*\nrequired: dose -> lab_a": `"dose" -> "lab_a" is both required and forbidden (by "dose" -> "lab*")`,
 		"required: [age -> sex, sex -> dose, dose -> age]": `cycle: "age" -> "sex" -> "dose" -> "age"`,
 		"required: [age -> age]":                           `cycle: "age" -> "age"`,
-		"\nforbidding: []":                                   `line 2: unknown key "forbidding"; did you mean "forbidden"?`,
+		"\nforbidding: []":                                 `line 2: unknown key "forbidding"; did you mean "forbidden"?`,
 		"required:\n - [age, sex, dose]":                   "line 2: an edge looks like",
 		"forbidden:\n - * -> age":                          "needs quotes",
 		"format: 2":                                        "format",

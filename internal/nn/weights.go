@@ -107,9 +107,19 @@ func ReadWeights(content []byte) (*Weights, error) {
 }
 
 // Load fills p, whose names and shapes must be exactly the file's. On an error p is unchanged.
-func (w *Weights) Load(p *Params) error {
+func (w *Weights) Load(p *Params) error { return w.load(p, p.entries) }
+
+// LoadPart is Load for a network that may have more parameters than the file, which it leaves as they are.
+func (w *Weights) LoadPart(p *Params) error {
+	return w.load(p, slices.DeleteFunc(slices.Clone(p.entries), func(entry Entry) bool {
+		_, stored := w.tensors[entry.Name]
+		return !stored
+	}))
+}
+
+func (w *Weights) load(p *Params, entries []Entry) error {
 	known := map[string]bool{}
-	for _, entry := range p.entries {
+	for _, entry := range entries {
 		if err := w.check(entry.Name, uint64(entry.Rows), uint64(entry.Cols)); err != nil {
 			return err
 		}
@@ -120,7 +130,7 @@ func (w *Weights) Load(p *Params) error {
 			return fmt.Errorf("the weight file holds %q, which this network does not have", name)
 		}
 	}
-	for _, entry := range p.entries {
+	for _, entry := range entries {
 		w.decode(entry.Name, entry.In(p.Data))
 	}
 	return nil

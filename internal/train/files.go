@@ -93,7 +93,7 @@ func (r *run[E]) loadInit() error {
 	if found := file.Metadata[ArchitectureKey]; found != r.recipe.Architecture {
 		return fmt.Errorf("their architecture is %q, and the recipe's %q", found, r.recipe.Architecture)
 	}
-	return file.Load(r.params)
+	return file.LoadPart(r.params)
 }
 
 func (r *run[E]) resume(path string) error {
