@@ -39,7 +39,20 @@ func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimat
 		}
 		return estimate{
 			probability: prediction.Probability, confounded: prediction.Confounded,
-			rowsUsed: evidence.RowsUsed(rows, columns),
+			rowsUsed: evidence.RowsUsed(rows, columns), warnings: unfamiliarWarnings(t, prediction.Unfamiliar),
 		}, nil
 	}
+}
+
+func unfamiliarWarnings(t *table.Table, columns []int) []table.Warning {
+	if columns == nil {
+		return nil
+	}
+	var names []string
+	for _, column := range columns {
+		names = append(names, t.Columns[column].Name)
+	}
+	return []table.Warning{{Code: "unfamiliar-columns", Columns: names, Message: fmt.Sprintf(
+		"this table is unlike the network's training data in %q, so the confidence in their edges is lowered; "+
+			"look for wrong entries or codes for missing values, and try --log on a very skewed column", names)}}
 }

@@ -16,7 +16,7 @@ var (
 var structureKnobs = []knob{
 	{"isolated", []parameter{share("columns", uniform(0.05, 0.3))}},
 	{"hidden", []parameter{amount("columns", uniform(0.1, 0.4), 0, 3)}},
-	{"confounders", []parameter{amount("columns", uniform(0.05, 0.3), 0, 3), count("children", uniform(2, 3), 2, maxVariables), boostParameter}},
+	{"confounders", []parameter{amount("columns", uniform(0.05, 0.3), 0, 3), count("children", uniform(2, 3), 1, maxVariables), boostParameter}},
 	{"subpopulations", []parameter{reachParameter, count("groups", uniform(2, 4), 2, 100), boostParameter}},
 	{"drift", []parameter{reachParameter, amount("cycles", logUniform(0.5, 20), 0.01, 1e6), share("seasonal", fixed(0.5)), boostParameter}},
 }
@@ -82,7 +82,7 @@ type commonCause struct {
 
 func drawBackground(d *dice, w *world, size int) []commonCause {
 	root := func(noise sampler) *node { return &node{noise: noise, scale: 1, gauge: plainGauge} }
-	some := func(count int) []int { return d.Perm(size)[:min(size, max(2, count))] }
+	some := func(count int) []int { return d.Perm(size)[:min(size, count)] }
 	var causes []commonCause
 	confounders := d.turn(w, "confounders")
 	for range confounders.atLeastOne(size) {
@@ -96,10 +96,10 @@ func drawBackground(d *dice, w *world, size int) []commonCause {
 				values[i] = float64(weighted(rng, shares))
 			}
 		}}
-		causes = append(causes, commonCause{n, some(t.atLeastOne(size)), t})
+		causes = append(causes, commonCause{n, some(max(2, t.atLeastOne(size))), t})
 	}
 	if t := d.turn(w, "drift"); t.on {
-		causes = append(causes, commonCause{root(seriesNoise(t.args)), some(t.atLeastOne(size)), t})
+		causes = append(causes, commonCause{root(seriesNoise(t.args)), some(max(2, t.atLeastOne(size))), t})
 	}
 	return causes
 }

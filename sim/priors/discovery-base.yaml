@@ -1,5 +1,5 @@
 format: 1
-description: What the shipped pairnet is trained on
+description: What the first stage of pairnet is trained on
 
 mix:
   # Long and wide tables are dear, so they are few.

@@ -10,6 +10,10 @@ import (
 // drawKnowledge returns true statements about a graph, of the kinds that users make.
 func drawKnowledge(truth *graph.Graph, random *rand.Rand) *graph.Knowledge {
 	knowledge, names, parents := &graph.Knowledge{}, truth.Variables, truth.Parents()
+	if random.Float64() < 0.4 {
+		knowledge.Forbidden = drawEnds(truth, random)
+		return knowledge
+	}
 	if random.Float64() < 0.7 {
 		knowledge.Tiers = make([]graph.Tier, 2+random.IntN(3))
 		listed := 0.4 + random.Float64()
@@ -34,6 +38,20 @@ func drawKnowledge(truth *graph.Graph, random *rand.Rand) *graph.Knowledge {
 		}
 	}
 	return knowledge
+}
+
+// drawEnds says of some roots that nothing causes them, and of some leaves that they cause nothing.
+func drawEnds(truth *graph.Graph, random *rand.Rand) (forbidden []graph.Link) {
+	roots, leaves := 0.4+random.Float64(), random.Float64()-0.4
+	for v, name := range truth.Variables {
+		if !slices.ContainsFunc(truth.Edges, func(e graph.Edge) bool { return e.To == v }) && random.Float64() < roots {
+			forbidden = append(forbidden, graph.Link{From: "*", To: name})
+		}
+		if !slices.ContainsFunc(truth.Edges, func(e graph.Edge) bool { return e.From == v }) && random.Float64() < leaves {
+			forbidden = append(forbidden, graph.Link{From: name, To: "*"})
+		}
+	}
+	return forbidden
 }
 
 func randomCausalOrder(parents [][]int, random *rand.Rand) []int {

@@ -16,7 +16,9 @@ type Config struct {
 	Hidden   int `yaml:"hidden"`   // of the MLPs
 	Channels int `yaml:"channels"` // of the triangle product and the pooling
 	Blocks   int `yaml:"blocks"`
-	// Knowledge is the share of training tables that come with true tiers, forbidden or required edges.
+	// Familiarity is the bottleneck of the autoencoder that tells unfamiliar columns; 0 leaves it out.
+	Familiarity int `yaml:"familiarity"`
+	// Knowledge is the share of training tables, pairs aside, that come with true tiers, forbidden or required edges.
 	Knowledge float64 `yaml:"knowledge"`
 }
 
@@ -26,6 +28,9 @@ func (c Config) validate() error {
 	if min(c.Width, c.Hidden, c.Channels, c.Blocks) < 1 || max(c.Width, c.Hidden, c.Channels) > 2048 || c.Blocks > 32 {
 		return fmt.Errorf("pairnet needs width, hidden and channels from 1 to 2048 and 1 to 32 blocks, not %d, %d, %d and %d",
 			c.Width, c.Hidden, c.Channels, c.Blocks)
+	}
+	if c.Familiarity < 0 || c.Familiarity >= evidence.NodeWidth {
+		return fmt.Errorf("pairnet's familiarity is a width from 0 to %d, not %d", evidence.NodeWidth-1, c.Familiarity)
 	}
 	if !(c.Knowledge >= 0 && c.Knowledge <= 1) {
 		return fmt.Errorf("pairnet's knowledge is a share from 0 to 1, not %v", c.Knowledge)
@@ -52,6 +57,7 @@ type Network struct {
 	inputOutput, head nn.Linear
 	blocks            []block
 	norm              nn.LayerNorm
+	familiarity       *familiarity // nil if the recipe has none
 }
 
 // ends gives each pair what its two columns know.
@@ -100,6 +106,7 @@ func newNetwork(c Config, seed uint64) *Network {
 	}
 	n.norm = nn.NewLayerNorm(p, "head.norm", c.Width)
 	n.head = nn.NewLinear(p, "head", c.Width, logitCount)
+	n.familiarity = newFamiliarity(p, c)
 	return n
 }
 

@@ -32,13 +32,15 @@ func Load(weights *nn.Weights) (*Network, error) {
 // Prediction holds matrices over the table's columns, indexed [cause][effect].
 type Prediction struct {
 	Probability, Confounded [][]float64
+	// Unfamiliar lists the columns that are unlike those of the training tables.
+	Unfamiliar []int
 }
 
 // Predict averages the network's answers over searches from that many starts, the first of which is
 // options.Start.
 func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
 	columns := len(t.Columns)
-	mean := &Prediction{square(columns), square(columns)}
+	mean, strangeness := &Prediction{Probability: square(columns), Confounded: square(columns)}, make([]float64, columns)
 	var tape nn.Tape
 	for range starts {
 		e, err := evidence.Compute(ctx, t, options)
@@ -58,7 +60,11 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 			}
 		}
 		mean.add(in, logits, 1/float64(starts))
+		if n.familiarity != nil {
+			n.familiarity.addStrangeness(&tape, in, 1/float64(starts), strangeness)
+		}
 	}
+	mean.doubt(strangeness)
 	return mean, nil
 }
 

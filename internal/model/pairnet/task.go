@@ -61,7 +61,8 @@ func (task *Task) Prepare(c *sim.Case, random *rand.Rand) (Example, error) {
 		return Example{}, train.ErrSkip
 	}
 	var options evidence.Options
-	if random.Float64() < task.config.Knowledge {
+	// Knowledge of a lone pair would only give its answer away.
+	if len(c.Table.Columns) > 2 && random.Float64() < task.config.Knowledge {
 		var err error
 		if options.Constraints, err = drawKnowledge(c.Truth, random).Resolve(c.Truth.Variables); err != nil {
 			return Example{}, err
@@ -126,6 +127,9 @@ func (task *Task) Loss(t *nn.Tape, example Example, _ *rand.Rand) float64 {
 		}
 	}
 	t.Loss(logits, grad)
+	if f := task.network.familiarity; f != nil {
+		loss += f.loss(t, in)
+	}
 	return loss
 }
 
