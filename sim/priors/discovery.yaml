@@ -58,3 +58,14 @@ mix:
     standardise: never
     mechanisms: {kind: linear, coefficient: {log: [0.3, 2]}}
     noise_scale: {log: [0.3, 2]}
+
+  # Field data, in which unrecorded factors tie nearly all columns together a little.
+  - base: measurements
+    weight: 9
+    variables: {log: [4, 14]}
+    rows: {log: [200, 2000]}
+    graphs: [{kind: erdos-renyi, edges: [0.8, 2], max_density: 0.7, weight: 3}, {kind: scale-free, links: [1, 2]}]
+    confounders: {columns: [0.1, 0.35], children: [3, 12], strength: {log: [0.08, 0.6]}}
+    subpopulations: {tables: 0.4, columns: [0.5, 1], strength: {log: [0.1, 0.7]}}
+    measurement_error: {tables: 0.5, columns: 1}
+    experiments: {tables: 0}
