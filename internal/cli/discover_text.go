@@ -79,6 +79,9 @@ func (d discovered) writeEdges(text *strings.Builder) {
 	grid.Flush()
 
 	text.WriteString("\nThe numbers are probabilities: of a direct link, and of each of its directions.\n")
+	if d.Method == "pairnet" || d.Method == "csiva" {
+		text.WriteString("They were learned from simulations. On real tables, trust the links more than their directions.\n")
+	}
 	if undecided {
 		text.WriteString("-- marks a link whose direction the data does not settle. If you know it, say so with --forbid or --require.\n")
 	}
@@ -94,14 +97,25 @@ func (d discovered) writeEdges(text *strings.Builder) {
 }
 
 func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
-	heading := "\nThese may share a cause that is not in the table:\n"
+	const mostShown = 10
+	var pairs []graph.Edge
 	for a, row := range g.Confounded {
 		for b, p := range row {
 			if a < b && p > 0.5 {
-				fmt.Fprintf(text, "%s  %s <-> %s  %s\n", heading, printable(g.Variables[a]), printable(g.Variables[b]), formatProbability(p))
-				heading = ""
+				pairs = append(pairs, graph.Edge{From: a, To: b, Probability: p})
 			}
 		}
+	}
+	if pairs == nil {
+		return
+	}
+	slices.SortStableFunc(pairs, func(a, b graph.Edge) int { return cmp.Compare(b.Probability, a.Probability) })
+	text.WriteString("\nThese may share a cause that is not in the table:\n")
+	for _, pair := range pairs[:min(len(pairs), mostShown)] {
+		fmt.Fprintf(text, "  %s <-> %s  %s\n", printable(g.Variables[pair.From]), printable(g.Variables[pair.To]), formatProbability(pair.Probability))
+	}
+	if len(pairs) > mostShown {
+		fmt.Fprintf(text, "  and %d more pairs, which --format json lists\n", len(pairs)-mostShown)
 	}
 }
 
