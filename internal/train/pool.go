@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,6 +121,7 @@ type pool[E any] struct {
 	ahead int
 	// round is the size of the next refill, and refilledAt the step of the last.
 	round, refilledAt int
+	usualCost         float64 // the mean in the last refill
 	ring              []entry[E]
 	missing           []*entry[E]
 	batch             []draw[E]
@@ -167,8 +169,8 @@ func (p *pool[E]) take(step int) ([]draw[E], bool) {
 		}
 		complete = complete && slot.state == ready
 		p.batch = append(p.batch, draw[E]{slot, derive(p.seed, trainingLosses, step, turn)})
-		// An example that is not ready has no cost yet, and may be the one that fills the batch.
-		if cost += float64(slot.cost); p.recipe.BatchCost > 0 && (!complete || cost >= p.recipe.BatchCost) {
+		// An example that is not ready has no cost yet. A guess lets the nearest steps be prepared first.
+		if cost += cmp.Or(float64(slot.cost), p.usualCost, p.recipe.BatchCost); p.recipe.BatchCost > 0 && cost >= p.recipe.BatchCost {
 			break
 		}
 	}
@@ -186,7 +188,12 @@ func (p *pool[E]) refill(ctx context.Context, step int) (int, error) {
 	}
 	missing := p.missing
 	p.missing = p.missing[:0]
-	return len(missing), p.prepare(ctx, missing)
+	err := p.prepare(ctx, missing)
+	p.usualCost = 0
+	for _, entry := range missing {
+		p.usualCost += float64(entry.cost) / float64(len(missing))
+	}
+	return len(missing), err
 }
 
 func gcd(a, b int) int {
