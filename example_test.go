@@ -107,7 +107,7 @@ func ExampleLoad() {
 func ExampleTrain() {
 	folder := must(os.MkdirTemp("", "etio"))
 	defer os.RemoveAll(folder)
-	status := must(etio.Train(context.Background(), "testdata/format1/recipe.yaml", etio.TrainOptions{
+	status := must(etio.Train(context.Background(), "testdata/tiny-recipe.yaml", etio.TrainOptions{
 		Output: filepath.Join(folder, "mine.safetensors"), Steps: 5,
 	}))
 	fmt.Println(status.Step, "of", status.Steps, "steps")

@@ -5,4 +5,3 @@ prior: {base: gp-gauss, variables: 3, rows: 100}
 steps: 20
 batch: 4
 optimizer: {rate: 0.01}
-schedule: {shape: constant}
