@@ -1,17 +1,29 @@
-# The second of two stages: pass the weights of pairnet-base to --init.
+# The last of three stages. README.md gives the commands.
 format: 1
-description: The default discovery network, trained on from pairnet-base
+description: The default discovery network
 architecture: pairnet
-seed: 2
+seed: 3
 network: {width: 80, hidden: 160, channels: 32, blocks: 3, familiarity: 16, knowledge: 0.22}
-prior: discovery
-steps: 17000
+prior:
+  mix:
+    - {base: discovery, weight: 100}
+    # More lifelike pairs, which cost next to nothing.
+    - base: measurements
+      weight: 25
+      variables: 2
+      rows: {log: [100, 3000]}
+      graphs: complete
+      isolated: {tables: 0}
+      experiments: {tables: 0}
+      missing: {tables: 0}
+steps: 4400
 batch_cost: 4000
 shards: 2
-optimizer: {rate: 0.0011, decay: 0.1, muon: true}
-schedule: {warmup: 200}
-ema: 0.998
-pool: {size: 110000, fresh: 2.6}
-validation: {examples: 2500, every: 1000}
+optimizer: {rate: 0.0008, decay: 0.1, muon: true}
+schedule: {warmup: 100}
+ema: 0.997
+# Each table is used about twice. From three uses on, the validation loss rises.
+pool: {size: 15000, fresh: 42}
+validation: {examples: 2500, every: 550}
 checkpoint_every: 2m
-log_every: 200
+log_every: 110

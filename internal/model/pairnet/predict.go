@@ -68,28 +68,28 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 	return mean, nil
 }
 
-func (mean *Prediction) add(in *input, logits *nn.Tensor, share float64) {
+func (p *Prediction) add(in *input, logits *nn.Tensor, share float64) {
 	// A pair that screening left out is less likely than any that its columns kept.
 	const mostForScreened = 1e-3
-	columns := len(mean.Probability)
+	columns := len(p.Probability)
 	described, weakest := make([]bool, columns*columns), make([]float64, columns)
 	for i := range weakest {
 		weakest[i] = mostForScreened
 	}
-	for p := range in.From {
-		if !in.isOwn(p) {
+	for pair := range in.From {
+		if !in.isOwn(pair) {
 			continue
 		}
-		states, confounded := in.states(logits, p), in.confounded(logits, p)
-		for direction, q := range [2]int{p, in.Reverse[p]} {
+		states, confounded := in.states(logits, pair), in.confounded(logits, pair)
+		for direction, q := range [2]int{pair, in.Reverse[pair]} {
 			from, to := in.Columns[in.From[q]], in.Columns[in.To[q]]
-			mean.Probability[from][to] += share * states[forward+direction]
-			mean.Confounded[from][to] += share * confounded
+			p.Probability[from][to] += share * states[forward+direction]
+			p.Confounded[from][to] += share * confounded
 			described[from*columns+to] = true
 			weakest[from] = min(weakest[from], states[forward]+states[backward])
 		}
 	}
-	for from, row := range mean.Probability {
+	for from, row := range p.Probability {
 		for to := range row {
 			if from != to && !described[from*columns+to] {
 				row[to] += share * min(weakest[from], weakest[to]) / 2

@@ -10,7 +10,7 @@ shards: 2
 optimizer: {rate: 0.002, decay: 0.1, muon: true}
 schedule: {warmup: 300, cooldown: 0.47805, floor: 0.60747}
 ema: 0.998
-# The network soon learns a small pool by heart. With this one the run takes 12 GB at GOGC=50.
+# With this pool the run takes 12 GB at GOGC=50.
 pool: {size: 180000, fresh: 4.5}
 validation: {examples: 3000, every: 2000}
 checkpoint_every: 2m
