@@ -1,4 +1,4 @@
-# The published sizes. Each of the networks takes days of CPU time: see docs/scaling.md.
+# The published sizes. Each of the networks takes about 57 core-hours: see docs/scaling.md.
 format: 1
 size: paper
 tables: 1500
