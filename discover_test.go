@@ -255,6 +255,27 @@ func TestConstantsAndCopiesAreNamedAndTheRestAnalysed(t *testing.T) {
 	}
 }
 
+func TestAnUnfamiliarColumnIsNamedAndDoubted(t *testing.T) {
+	data := gaussianTable(1, 3, func(x []float64) { x[1] = 0.4*x[1] + math.Tanh(2*x[0]); x[2] += x[1] })
+	plain, err := etio.Discover(t.Context(), data, etio.DiscoverOptions{})
+	if err != nil || len(plain.Warnings) != 0 {
+		t.Fatalf("warnings %v, error %v", plain.Warnings, err)
+	}
+	for row := 0; row < data.Rows(); row += 20 {
+		data.Columns[1].Values[row] = -999
+	}
+	coded, err := etio.Discover(t.Context(), data, etio.DiscoverOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w := coded.Warnings; len(w) != 1 || w[0].Code != "unfamiliar-columns" || !slices.Equal(w[0].Columns, []string{"x1"}) {
+		t.Errorf("warnings %v", w)
+	}
+	if before, after := plain.Graph.Probability[0][1], coded.Graph.Probability[0][1]; before < 0.95 || after > 0.9 {
+		t.Errorf("the probability of x0 → x1 went from %.2f to %.2f", before, after)
+	}
+}
+
 func TestEveryMethodOrientsAnEasyPair(t *testing.T) {
 	curved := gaussianTable(1, 2, func(x []float64) { x[1] = 0.3*x[1] + 2*math.Tanh(2*x[0]) })
 	uniform := gaussianTable(1, 2, func(x []float64) { x[0] = math.Erf(x[0] / math.Sqrt2); x[1] = x[0] + math.Erf(x[1]/math.Sqrt2) })

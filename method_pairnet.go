@@ -54,5 +54,5 @@ func unfamiliarWarnings(t *table.Table, columns []int) []table.Warning {
 	}
 	return []table.Warning{{Code: "unfamiliar-columns", Columns: names, Message: fmt.Sprintf(
 		"this table is unlike the network's training data in %q, so the confidence in their edges is lowered; "+
-			"look for wrong entries or codes for missing values, and try --log on a very skewed column", names)}}
+			"if a number there is a code for a gap or a category, say so with --missing or --type", names)}}
 }

@@ -13,7 +13,7 @@ const (
 	// usualShare of the training columns are rebuilt with an error below the bound.
 	usualShare = 0.99
 	// A column is unfamiliar once its error is this many times the bound.
-	unfamiliarRatio = 3
+	unfamiliarRatio = 1.5
 )
 
 // familiarity is an autoencoder of a column's features. It learns to rebuild those of the training
