@@ -54,7 +54,7 @@ type CurvePoint struct {
 // Path is a chain of columns from the cause to the outcome.
 type Path struct {
 	Variables []string `json:"variables"`
-	// Effect is the part of the largest contrast that passes along this path alone, in the likeliest
+	// Effect is the part of the largest contrast that passes along this path alone, in the most typical
 	// graph that has a path. In a linear model the parts sum to the whole.
 	Effect float64 `json:"effect"`
 	// Probability is that of all the path's edges being there.
@@ -252,12 +252,13 @@ func (m *Model) contrast(ctx context.Context, answer *Effect, question scm.Quest
 func (m *Model) paths(ctx context.Context, question scm.Question, likely scm.Ensemble) ([]Path, error) {
 	const mostPaths = 8
 	paths := []Path{}
-	if !likely[0].Linked {
+	typical, found := likely.Typical(question.Cause, question.Targets[0].Variable)
+	if !found {
 		return paths, nil
 	}
 	question.Rows = 400
-	found, err := m.effectFitter.Paths(ctx, likely[0].DAG, question, mostPaths)
-	for _, path := range found {
+	strongest, err := m.effectFitter.Paths(ctx, typical, question, mostPaths)
+	for _, path := range strongest {
 		paths = append(paths, Path{m.names(path.Variables), path.Effect, likely.EdgeShare(path.Variables...)})
 	}
 	return paths, err

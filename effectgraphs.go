@@ -112,12 +112,12 @@ func edgeProbabilities(p [][]float64, constraints *graph.Constraints, outcome in
 // effectWarnings tells of what the intervals do not cover.
 func (m *Model) effectWarnings(cause, outcome int, where []Filter, graphs possibleGraphs) ([]table.Warning, error) {
 	involved, used := []int{cause, outcome}, make([]*scm.Mechanism, len(m.data.Variables))
-	if likeliest := graphs.likely[0]; likeliest.Linked {
-		path := likeliest.Between(cause, outcome)
+	if typical, found := graphs.likely.Typical(cause, outcome); found {
+		path := typical.Between(cause, outcome)
 		involved = append([]int{cause}, path...)
 		for _, variable := range path {
 			var err error
-			if used[variable], err = m.effectFitter.Mechanism(variable, likeliest.Parents[variable]); err != nil {
+			if used[variable], err = m.effectFitter.Mechanism(variable, typical.Parents[variable]); err != nil {
 				return nil, err
 			}
 		}

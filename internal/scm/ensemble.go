@@ -92,6 +92,26 @@ func (e Ensemble) Linked() Ensemble {
 	return slices.DeleteFunc(slices.Clone(e), func(m Member) bool { return !m.Linked })
 }
 
+// Typical returns the DAG with a path whose edges along the paths differ least from those of the
+// others. The commonest would be one with few edges, as those leave the least room to differ.
+func (e Ensemble) Typical(cause, outcome int) (typical DAG, found bool) {
+	linked, best := e.Linked(), math.Inf(-1)
+	for _, member := range linked {
+		between, agreement := member.Between(cause, outcome), 0.0
+		for _, child := range between {
+			for _, parent := range member.Parents[child] {
+				if parent == cause || slices.Contains(between, parent) {
+					agreement += linked.EdgeShare(parent, child) - linked.Weight()/2
+				}
+			}
+		}
+		if agreement > best {
+			typical, best = member.DAG, agreement
+		}
+	}
+	return typical, len(linked) > 0
+}
+
 // Weight returns the probability of the members together.
 func (e Ensemble) Weight() float64 {
 	var weight float64
