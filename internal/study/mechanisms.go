@@ -16,8 +16,6 @@ import (
 	"github.com/etio/etio/internal/shard"
 	"github.com/etio/etio/internal/strictyaml"
 	"github.com/etio/etio/internal/suggest"
-	"github.com/etio/etio/internal/train"
-	"github.com/etio/etio/sim"
 )
 
 const (
@@ -155,31 +153,6 @@ func (spec *mechanismsFile) check(file experiment) error {
 	return spec.resolve(file)
 }
 
-type namedPrior struct {
-	*sim.Prior
-	name, identity string
-}
-
-// loadAdditivePrior draws a small table, so that a prior that cannot serve fails now.
-func loadAdditivePrior(node *yaml.Node, folder string, variables int) (prior namedPrior, err error) {
-	if prior.Prior, err = train.LoadPrior(node, folder); err != nil {
-		return prior, err
-	}
-	if _, err := prior.draw(0, variables, minRows); err != nil {
-		return prior, strictyaml.Errorf(node, "%w", err)
-	}
-	prior.identity, err = identify(prior.Prior)
-	return prior, err
-}
-
-func (p namedPrior) draw(seed uint64, variables, rows int) (*sim.Case, error) {
-	c, err := p.Draw(seed, sim.Size{Variables: variables, Rows: rows})
-	if err == nil && (c.Noise == nil || slices.ContainsFunc(c.Noise, func(column []float64) bool { return column == nil })) {
-		err = errNotAdditive
-	}
-	return c, err
-}
-
 // mechanismPanels gives a panel for each task, with the cells along its axis.
 func mechanismPanels(cells []*mechanismCell, title string) []panel {
 	var panels []panel
@@ -232,7 +205,7 @@ func (c *mechanismCell) run(ctx context.Context, _ func(string)) (map[string]sco
 	scores, err := repeat(ctx, c.protocol.models, func(index int) (map[string]float64, error) {
 		// The seed leaves out the setting, so that all settings meet the same models.
 		seed := seedOf(fmt.Sprintln(c.prior.identity, c.variables, c.seed), index)
-		simulated, err := c.prior.draw(seed, c.variables, c.setting.Rows+c.protocol.heldOut)
+		simulated, err := c.prior.draw(index, seed, c.variables, c.setting.Rows+c.protocol.heldOut)
 		if err != nil {
 			return nil, err
 		}
