@@ -116,16 +116,26 @@ func TestTwoRanksGiveTheWeightsOfOneProcess(t *testing.T) {
 	}
 }
 
+// stepsSaved returns the step of the weights in folder, or 0 if there are none yet.
+func stepsSaved(folder string) int {
+	saved, _ := os.ReadFile(filepath.Join(folder, "weights"))
+	file, err := nn.ReadWeights(saved)
+	if err != nil {
+		return 0
+	}
+	steps, _ := strconv.Atoi(file.Metadata["steps"])
+	return steps
+}
+
 func TestJobResumesAfterARankIsKilled(t *testing.T) {
 	folder := t.TempDir()
 	doomed := training(t, os.Args[0], folder, 2, "--steps", "1000000")
 	if err := doomed.Start(); err != nil {
 		t.Fatal(err)
 	}
-	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		if _, err := os.Stat(filepath.Join(folder, "weights")); err == nil {
-			break
-		} else if time.Now().After(deadline) {
+	// On a busy machine the first checkpoint comes before the first step.
+	for deadline := time.Now().Add(2 * time.Minute); stepsSaved(folder) == 0; time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
 			t.Fatal("no checkpoint came")
 		}
 	}
@@ -136,13 +146,7 @@ func TestJobResumesAfterARankIsKilled(t *testing.T) {
 	}
 
 	// The first rank may have gone on to one more checkpoint than the weights show, so aim well past it.
-	saved, _ := os.ReadFile(filepath.Join(folder, "weights"))
-	file, err := nn.ReadWeights(saved)
-	if err != nil {
-		t.Fatal(err)
-	}
-	done, _ := strconv.Atoi(file.Metadata["steps"])
-	steps := strconv.Itoa(done + 150)
+	steps := strconv.Itoa(stepsSaved(folder) + 150)
 	resumed, output := trained(t, folder, 2, "--steps", steps)
 	if unbroken, _ := trained(t, t.TempDir(), 2, "--steps", steps); !bytes.Equal(resumed, unbroken) || !strings.Contains(output, "Resumed at step") {
 		t.Errorf("the weights differ from an unbroken job's; the ranks printed\n%s", output)
