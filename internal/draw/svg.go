@@ -2,6 +2,7 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -44,16 +45,7 @@ func SVG(w io.Writer, g *graph.Graph, options Options) error {
 	}
 	size := point{max(l.size.x, legendWidth), l.size.y}
 	p.printf(`<g transform="translate(%v)">`+"\n", point{margin + (size.x-l.size.x)/2, margin})
-	for i, row := range g.Confounded {
-		for j := i + 1; j < len(row); j++ {
-			if row[j] > likelyConfounded {
-				p.printf(`<g class="confounded"><title>%s and %s may share a hidden cause: %s</title>`, escape(g.Variables[i]), escape(g.Variables[j]), Percent(row[j]))
-				p.line(l.arc(i, j), confoundedStroke)
-				p.printf("</g>\n")
-				p.hasConfounded = true
-			}
-		}
-	}
+	p.hiddenCauses(g, l.arc)
 	routes := slices.Clone(l.routes)
 	for _, edge := range options.Spare {
 		routes = append(routes, l.arc(edge.From, edge.To))
@@ -91,6 +83,7 @@ type picture struct {
 	// What has been drawn, and so needs a place in the legend.
 	hasSign                               [3]bool // by sign + 1
 	hasDoubt, hasUndecided, hasConfounded bool
+	confoundedLegend                      string
 }
 
 func (p *picture) printf(format string, args ...any) { fmt.Fprintf(&p.body, format, args...) }
@@ -103,6 +96,30 @@ type stroke struct {
 }
 
 var confoundedStroke = stroke{colour: hidden, dashes: "2 3", width: 1.6, heads: 2}
+
+// hiddenCauses draws only the likeliest arcs, since one factor behind all columns would bury the graph.
+func (p *picture) hiddenCauses(g *graph.Graph, arc func(from, to int) []point) {
+	var pairs []graph.Edge
+	for i, row := range g.Confounded {
+		for j := i + 1; j < len(row); j++ {
+			if row[j] > likelyConfounded {
+				pairs = append(pairs, graph.Edge{From: i, To: j, Probability: row[j]})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b graph.Edge) int { return cmp.Compare(b.Probability, a.Probability) })
+	p.hasConfounded, p.confoundedLegend = pairs != nil, "hidden common cause"
+	if most := max(3, len(g.Variables)/2); len(pairs) > most {
+		p.confoundedLegend += fmt.Sprintf(" (likeliest %d of %d)", most, len(pairs))
+		pairs = pairs[:most]
+	}
+	for _, pair := range pairs {
+		p.printf(`<g class="confounded"><title>%s and %s may share a hidden cause: %s</title>`,
+			escape(g.Variables[pair.From]), escape(g.Variables[pair.To]), Percent(pair.Probability))
+		p.line(arc(pair.From, pair.To), confoundedStroke)
+		p.printf("</g>\n")
+	}
+}
 
 func edgeStroke(probability float64, decided bool, sign int) stroke {
 	s := stroke{colour: [3]string{lowers, neutral, raises}[sign+1], width: 0.6 + 1.8*probability*probability, heads: 1}
@@ -172,7 +189,7 @@ func (p *picture) legend(start point, width float64) (bottom float64) {
 		{p.hasSign[0], edgeStroke(1, true, -1), "lowers (−)"},
 		{p.hasSign[1], edgeStroke(1, true, 0), plain},
 		{p.hasUndecided, edgeStroke(1, false, 0), "direction undecided"},
-		{p.hasConfounded, confoundedStroke, "hidden common cause"},
+		{p.hasConfounded, confoundedStroke, p.confoundedLegend},
 		{p.hasDoubt, edgeStroke(0.5, true, 0), "thinner: less probable"},
 	} {
 		if !entry.shown {

@@ -128,3 +128,16 @@ func BenchmarkSVG(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyTheLikeliestHiddenCausesAreDrawn(t *testing.T) {
+	g := &graph.Graph{Variables: []string{"a", "b", "c", "d"}, Confounded: [][]float64{
+		{0, 0.6, 0.6, 0.6}, {0.6, 0, 0.6, 0.6}, {0.6, 0.6, 0, 0.9}, {0.6, 0.6, 0.9, 0},
+	}}
+	var picture strings.Builder
+	if err := SVG(&picture, g, Options{}); err != nil {
+		t.Fatal(err)
+	}
+	if svg := picture.String(); strings.Count(svg, `class="confounded"`) != 3 || !strings.Contains(svg, "c and d may share") || !strings.Contains(svg, "likeliest 3 of 6") {
+		t.Errorf("the picture is\n%s", svg)
+	}
+}
