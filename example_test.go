@@ -16,13 +16,6 @@ import (
 	"github.com/etio/etio/table"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
-}
-
 // garden has 1,000 rows of growth = 2·sun + 3·water + noise.
 func garden() *table.Table {
 	data := gaussianTable(1, 3, func(x []float64) { x[2] += 2*x[0] + 3*x[1] })
@@ -33,12 +26,12 @@ func garden() *table.Table {
 }
 
 func gardenModel() *etio.Model {
-	g := must(graph.Read(strings.NewReader("digraph { sun -> growth; water -> growth }"), graph.DOT))
-	return must(etio.Fit(context.Background(), garden(), etio.FitOptions{Graph: g}))
+	g := succeeded(graph.Read(strings.NewReader("digraph { sun -> growth; water -> growth }"), graph.DOT))
+	return succeeded(etio.Fit(context.Background(), garden(), etio.FitOptions{Graph: g}))
 }
 
 func ExampleDiscover() {
-	g := must(etio.Discover(context.Background(), garden(), etio.DiscoverOptions{})).Graph
+	g := succeeded(etio.Discover(context.Background(), garden(), etio.DiscoverOptions{})).Graph
 	for _, edge := range g.Edges {
 		fmt.Println(g.Variables[edge.From], "->", g.Variables[edge.To], "decided:", edge.Decided)
 	}
@@ -49,21 +42,21 @@ func ExampleDiscover() {
 
 func ExampleFit() {
 	ctx := context.Background()
-	model := must(etio.Fit(ctx, garden(), etio.FitOptions{})) // with no graph, it discovers one
-	growth := must(model.Summary(ctx)).Nodes[2]
+	model := succeeded(etio.Fit(ctx, garden(), etio.FitOptions{})) // with no graph, it discovers one
+	growth := succeeded(model.Summary(ctx)).Nodes[2]
 	fmt.Printf("%s follows %v, with noise %.1f\n", growth.Name, growth.Parents, growth.Noise)
 	// Output: growth follows [sun water], with noise 1.0
 }
 
 func ExampleCheck() {
-	wrong := must(graph.Read(strings.NewReader("digraph { sun -> growth -> water }"), graph.DOT))
-	result := must(etio.Check(context.Background(), garden(), wrong, etio.CheckOptions{}))
+	wrong := succeeded(graph.Read(strings.NewReader("digraph { sun -> growth -> water }"), graph.DOT))
+	result := succeeded(etio.Check(context.Background(), garden(), wrong, etio.CheckOptions{}))
 	fmt.Println(result.Verdict, result.Findings[0].Variables, "given", result.Findings[0].Given)
 	// Output: contradicted [sun water] given [growth]
 }
 
 func ExampleModel_Sample() {
-	rows := must(gardenModel().Sample(context.Background(), etio.SampleOptions{
+	rows := succeeded(gardenModel().Sample(context.Background(), etio.SampleOptions{
 		Rows: 10_000, Do: []etio.Intervention{{Column: "water", Value: etio.Value{Number: 1}}},
 	}))
 	fmt.Printf("mean growth %.0f\n", stat.Mean(rows.Columns[2].Values, nil))
@@ -72,15 +65,15 @@ func ExampleModel_Sample() {
 
 func ExampleModel_Counterfactual() {
 	model := gardenModel()
-	sunnier := must(model.Counterfactual(context.Background(), etio.CounterfactualOptions{
-		Do: []etio.Intervention{must(model.ParseIntervention("sun+=1"))},
+	sunnier := succeeded(model.Counterfactual(context.Background(), etio.CounterfactualOptions{
+		Do: []etio.Intervention{succeeded(model.ParseIntervention("sun+=1"))},
 	}))
 	fmt.Printf("the first plant would have grown %.0f more\n", sunnier.Columns[2].Values[0]-model.Table().Columns[2].Values[0])
 	// Output: the first plant would have grown 2 more
 }
 
 func ExampleModel_Effect() {
-	effect := must(gardenModel().Effect(context.Background(), etio.EffectOptions{
+	effect := succeeded(gardenModel().Effect(context.Background(), etio.EffectOptions{
 		Cause: "water", Outcome: etio.Outcome{Column: "growth"}, From: &etio.Value{Number: 0}, To: &etio.Value{Number: 1},
 	}))
 	contrast := effect.Contrasts[0]
@@ -89,8 +82,8 @@ func ExampleModel_Effect() {
 }
 
 func ExampleModel_Explain() {
-	parched := must(table.New([]string{"sun", "water", "growth"}, [][]float64{{0.1}, {-3}, {-8.9}}))
-	explanation := must(gardenModel().Explain(context.Background(), etio.ExplainOptions{Outcome: etio.Outcome{Column: "growth"}, Rows: parched}))
+	parched := succeeded(table.New([]string{"sun", "water", "growth"}, [][]float64{{0.1}, {-3}, {-8.9}}))
+	explanation := succeeded(gardenModel().Explain(context.Background(), etio.ExplainOptions{Outcome: etio.Outcome{Column: "growth"}, Rows: parched}))
 	fmt.Println(explanation.Rows[0].Causes[0].Variable)
 	// Output: water
 }
@@ -100,14 +93,14 @@ func ExampleLoad() {
 	if err := gardenModel().Save(context.Background(), &file); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(must(etio.Load(&file)).Graph().Variables)
+	fmt.Println(succeeded(etio.Load(&file)).Graph().Variables)
 	// Output: [sun water growth]
 }
 
 func ExampleTrain() {
-	folder := must(os.MkdirTemp("", "etio"))
+	folder := succeeded(os.MkdirTemp("", "etio"))
 	defer os.RemoveAll(folder)
-	status := must(etio.Train(context.Background(), "testdata/tiny-recipe.yaml", etio.TrainOptions{
+	status := succeeded(etio.Train(context.Background(), "testdata/tiny-recipe.yaml", etio.TrainOptions{
 		Output: filepath.Join(folder, "mine.safetensors"), Steps: 5,
 	}))
 	fmt.Println(status.Step, "of", status.Steps, "steps")

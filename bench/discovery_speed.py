@@ -39,18 +39,23 @@ def simulate(etio: str, prior: str, folder: Path, tables: int, variables: int, r
     return sorted(path.parent for path in folder.rglob("data.csv"))
 
 
+def measure(command: list[str]) -> tuple[float, float]:
+    """Returns the seconds and the megabytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise RuntimeError(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
 def discover(etio: str, case: Path) -> Run:
     answer = case / "answer.json"
-    start = time.perf_counter()
-    process = subprocess.Popen([etio, "discover", str(case / "data.csv"), "-o", str(answer)], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        raise RuntimeError(f"etio discover failed on {case}")
+    seconds, megabytes = measure([etio, "discover", str(case / "data.csv"), "-o", str(answer)])
     found = {(edge["from"], edge["to"]) for edge in json.loads(answer.read_text())["edges"]}
     with open(case / "truth.csv", newline="") as file:
         truth = {(row["from"], row["to"]) for row in csv.DictReader(file) if row["to"]}
-    return Run(seconds, usage.ru_maxrss / 1024, 2 * len(found & truth) / (len(found) + len(truth)))
+    return Run(seconds, megabytes, 2 * len(found & truth) / (len(found) + len(truth)))
 
 
 def run_peer(name: str, case: Path, pipe: Connection) -> None:

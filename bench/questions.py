@@ -3,26 +3,15 @@
     python bench/questions.py ./etio
 """
 
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
+from discovery_speed import measure, simulate
+
 TABLES = 5
-
-
-def run(command: list[str]) -> tuple[float, float]:
-    """Returns the seconds and the megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def commands(case: Path) -> dict[str, list[str]]:
@@ -41,14 +30,12 @@ def commands(case: Path) -> dict[str, list[str]]:
 
 def main(etio: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        sizes = ["--tables", str(TABLES), "--variables", "20", "-n", "1000"]
-        run([etio, "simulate", "synthetic", "-o", scratch, *sizes])
-        cases = sorted(Path(scratch).iterdir())
+        cases = simulate(etio, "synthetic", Path(scratch), TABLES, 20, 1000)
         runs: dict[str, list[tuple[float, float]]] = defaultdict(list)
         for case in cases:
             for name, arguments in commands(case).items():
-                runs[name].append(run([etio, *arguments]))
-        runs["sample, a million rows"].append(run([etio, "sample", str(cases[0] / "model.etio"), "-n", "1000000"]))
+                runs[name].append(measure([etio, *arguments]))
+        runs["sample, a million rows"].append(measure([etio, "sample", str(cases[0] / "model.etio"), "-n", "1000000"]))
         for name, measured in runs.items():
             seconds, megabytes = zip(*measured)
             print(f"{name}: median {statistics.median(seconds):.3f} s, at most {max(seconds):.3f} s and {max(megabytes):.0f} MB")

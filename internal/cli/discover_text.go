@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/draw"
 	"github.com/etio/etio/table"
 )
 
@@ -98,18 +99,10 @@ func (d discovered) writeEdges(text *strings.Builder) {
 
 func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
 	const mostShown = 10
-	var pairs []graph.Edge
-	for a, row := range g.Confounded {
-		for b, p := range row {
-			if a < b && p > 0.5 {
-				pairs = append(pairs, graph.Edge{From: a, To: b, Probability: p})
-			}
-		}
-	}
+	pairs := draw.ConfoundedPairs(g)
 	if pairs == nil {
 		return
 	}
-	slices.SortStableFunc(pairs, func(a, b graph.Edge) int { return cmp.Compare(b.Probability, a.Probability) })
 	text.WriteString("\nThese may share a cause that is not in the table:\n")
 	for _, pair := range pairs[:min(len(pairs), mostShown)] {
 		fmt.Fprintf(text, "  %s <-> %s  %s\n", printable(g.Variables[pair.From]), printable(g.Variables[pair.To]), formatProbability(pair.Probability))

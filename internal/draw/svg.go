@@ -65,7 +65,7 @@ func SVG(w io.Writer, g *graph.Graph, options Options) error {
 		p.printf(`<text x="%.1f" y="%.1f" text-anchor="middle" fill="%s">%s</text></g>`+"\n", b.centre.x, b.centre.y+5, ink, escape(shorten(g.Variables[v])))
 	}
 	p.printf("</g>\n")
-	if len(g.Edges)+len(options.Spare) > 0 || p.hasConfounded {
+	if len(g.Edges)+len(options.Spare) > 0 || p.confoundedLegend != "" {
 		size.y = p.legend(point{margin, size.y + 2*margin + 8}, size.x) - margin
 	}
 
@@ -81,9 +81,9 @@ type picture struct {
 	body   strings.Builder
 	labels []point // per edge; nil for none
 	// What has been drawn, and so needs a place in the legend.
-	hasSign                               [3]bool // by sign + 1
-	hasDoubt, hasUndecided, hasConfounded bool
-	confoundedLegend                      string
+	hasSign                [3]bool // by sign + 1
+	hasDoubt, hasUndecided bool
+	confoundedLegend       string // empty without arcs
 }
 
 func (p *picture) printf(format string, args ...any) { fmt.Fprintf(&p.body, format, args...) }
@@ -97,8 +97,8 @@ type stroke struct {
 
 var confoundedStroke = stroke{colour: hidden, dashes: "2 3", width: 1.6, heads: 2}
 
-// hiddenCauses draws only the likeliest arcs, since one factor behind all columns would bury the graph.
-func (p *picture) hiddenCauses(g *graph.Graph, arc func(from, to int) []point) {
+// ConfoundedPairs returns the pairs that likely share a hidden cause, likeliest first.
+func ConfoundedPairs(g *graph.Graph) []graph.Edge {
 	var pairs []graph.Edge
 	for i, row := range g.Confounded {
 		for j := i + 1; j < len(row); j++ {
@@ -108,7 +108,16 @@ func (p *picture) hiddenCauses(g *graph.Graph, arc func(from, to int) []point) {
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b graph.Edge) int { return cmp.Compare(b.Probability, a.Probability) })
-	p.hasConfounded, p.confoundedLegend = pairs != nil, "hidden common cause"
+	return pairs
+}
+
+// hiddenCauses draws only the likeliest arcs, since one factor behind all columns would bury the graph.
+func (p *picture) hiddenCauses(g *graph.Graph, arc func(from, to int) []point) {
+	pairs := ConfoundedPairs(g)
+	if pairs == nil {
+		return
+	}
+	p.confoundedLegend = "hidden common cause"
 	if most := max(3, len(g.Variables)/2); len(pairs) > most {
 		p.confoundedLegend += fmt.Sprintf(" (likeliest %d of %d)", most, len(pairs))
 		pairs = pairs[:most]
@@ -189,7 +198,7 @@ func (p *picture) legend(start point, width float64) (bottom float64) {
 		{p.hasSign[0], edgeStroke(1, true, -1), "lowers (−)"},
 		{p.hasSign[1], edgeStroke(1, true, 0), plain},
 		{p.hasUndecided, edgeStroke(1, false, 0), "direction undecided"},
-		{p.hasConfounded, confoundedStroke, p.confoundedLegend},
+		{p.confoundedLegend != "", confoundedStroke, p.confoundedLegend},
 		{p.hasDoubt, edgeStroke(0.5, true, 0), "thinner: less probable"},
 	} {
 		if !entry.shown {
