@@ -63,7 +63,7 @@ func (b *builder) equation(j int) {
 	inputs := b.inputs(n, rng)
 	s := site{inputs: inputs, strengths: b.strengths(p), signed: p.strengths != nil, parents: p.parents, nodes: len(b.plan), curves: p.recipe.curves}
 	typeName, typeArgs := b.pick(p.recipe.types)
-	ownsTable := typeName == "table" // then the equation is never looked at
+	ownsTable := typeName == "table" || typeName == "fault" // then the equation is never looked at
 	if len(inputs) > 0 && !ownsTable {
 		kind, a := b.pick(p.recipe.mechanisms)
 		n.mechanism = mechanismFamilies[kind].build(a, s)

@@ -37,6 +37,10 @@ var typeFamilies = map[string]family[func(a args, s discreteSite) *discrete]{
 		count("levels", uniform(2, 4), 2, 100), amount("concentration", logUniform(0.2, 1), 0.02, 1000),
 		share("ordered", fixed(0)), share("structured", fixed(0)),
 	}, probabilityTable},
+	"fault": {[]parameter{
+		count("levels", uniform(2, 4), 2, 100), share("rate", logUniform(0.02, 0.5)), share("leak", logUniform(0.005, 0.2)),
+		share("failure", logUniform(0.02, 0.7)), share("ordered", fixed(0)),
+	}, fault},
 }
 
 // shareOfLevels draws how common each level is, none of them very rare.

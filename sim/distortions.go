@@ -29,9 +29,12 @@ var distortions = []distortion{
 	distorts("exponentiated", fixed(1), exponentiate, amount("sigma", uniform(0.3, 1.2), 0.01, 5)),
 	distorts("warped", uniform(0.2, 1), warp, amount("roughness", uniform(0.3, 1), 0, 5)),
 	distorts("positive", fixed(1), makePositive, amount("gap", logUniform(0.02, 5), 1e-6, 1e6)),
+	distorts("detector_error", uniform(0.5, 1), addDetectorError,
+		amount("relative", logUniform(0.02, 0.3), 0, 5), amount("background", logUniform(0.02, 0.5), 0, 100)),
 	distorts("censoring", uniform(0.1, 0.4), censor, amount("share", logUniform(0.01, 0.3), 0, 0.9), share("above", fixed(0.4))),
 	distorts("zeros", uniform(0.1, 0.4), addZeros, amount("share", uniform(0.1, 0.7), 0, 0.9), amount("noise", logUniform(0.1, 3), 0, 1000)),
 	distorts("outliers", uniform(0.1, 0.6), addOutliers, amount("share", logUniform(0.001, 0.02), 0, 0.5), amount("size", logUniform(2, 10), 0, 1e6)),
+	distorts("odd_rows", uniform(0.3, 1), spoilRows, count("rows", logUniform(1, 8), 1, maxRows), amount("size", logUniform(2, 20), 0, 1e6)),
 	{knob: knob{"coarsening", []parameter{
 		share("columns", uniform(0.1, 0.5)), count("levels", logUniform(2, 7), 2, 100), share("unordered", fixed(0.1)),
 	}}, apply: coarsen},
@@ -111,6 +114,18 @@ func makePositive(a args, values []float64) {
 	}
 }
 
+// addDetectorError gives an amount an error in proportion to it, and one from a background that drowns
+// the small amounts (Rocke and Lorenzato 1995).
+func addDetectorError(a args, values []float64) {
+	if hasFewValues(values) || floats.Min(values) < 0 {
+		return
+	}
+	relative, background := a.get("relative"), a.get("background")*quantilesOf(values).at(0.5)
+	for i, x := range values {
+		values[i] = math.Abs(x*math.Exp(relative*a.NormFloat64()) + background*a.NormFloat64())
+	}
+}
+
 // censor piles the values beyond a limit of detection onto it.
 func censor(a args, values []float64) {
 	q, low, high := quantilesOf(values), math.Inf(-1), math.Inf(1)
@@ -144,6 +159,17 @@ func addOutliers(a args, values []float64) {
 		if values[i] += size * a.NormFloat64(); positive {
 			values[i] = math.Abs(values[i])
 		}
+	}
+}
+
+// spoilRows raises the same few rows in every column that it touches, as a clump of cells or a total
+// among the items would.
+func spoilRows(a args, values []float64) {
+	_, deviation := moments(values)
+	size := a.get("size") * deviation
+	for k := range min(a.count("rows"), len(values)/10) {
+		const stride = 2_654_435_761 // a prime, so the rows differ and lie all over the table
+		values[int64(k+1)*stride%int64(len(values))] += size * a.ExpFloat64()
 	}
 }
 

@@ -38,6 +38,8 @@ func TestDistortionsDoWhatTheySay(t *testing.T) {
 		{"censoring: {columns: 1, share: 0.3, above: 0}", atLeast, 0.3, 0.1},
 		{"zeros: {columns: 1, share: 0.5}", shareOf(func(x float64) bool { return x == 0 }), 0.5, 0.1},
 		{"outliers: {columns: 1, share: 0.1, size: 5}", variance, 3.5, 0.3},
+		{"odd_rows: {columns: 1, rows: 5, size: 1000}", shareOf(func(x float64) bool { return x > 6 }), 5.0 / 20_000, 0},
+		{"exponentiated: {sigma: 0.01}\ndetector_error: {columns: 1, relative: 0.03, background: 0.04}", variance, 0.01*0.01 + 0.03*0.03 + 0.04*0.04, 1e-4},
 		{"coarsening: {columns: 1, levels: 4}", distinct, 4, 0},
 		{"rounding: {columns: 1, steps: 1, whole: 1}", variance, 1 + 1.0/12, 0.02},
 		{"missing: {columns: 1, share: 0.2, dependent: 0}", shareOf(math.IsNaN), 0.2, 0.01},

@@ -1,29 +1,16 @@
-# The last of three stages. README.md gives the commands.
 format: 1
-description: The default discovery network
+description: The fourth stage of the default discovery network, which adds two blocks
 architecture: pairnet
-seed: 3
-network: {width: 80, hidden: 160, channels: 32, blocks: 3, familiarity: 16, knowledge: 0.22}
-prior:
-  mix:
-    - {base: discovery, weight: 100}
-    # More lifelike pairs, which cost next to nothing.
-    - base: measurements
-      weight: 25
-      variables: 2
-      rows: {log: [100, 3000]}
-      graphs: complete
-      isolated: {tables: 0}
-      experiments: {tables: 0}
-      missing: {tables: 0}
-steps: 4400
+seed: 4
+network: {width: 80, hidden: 160, channels: 32, blocks: 5, familiarity: 16, knowledge: 0.22}
+prior: discovery
+steps: 9000
 batch_cost: 4000
 shards: 2
-optimizer: {rate: 0.0008, decay: 0.1, muon: true}
-schedule: {warmup: 100}
-ema: 0.997
-# Each table is used about twice. From three uses on, the validation loss rises.
-pool: {size: 15000, fresh: 42}
-validation: {examples: 2500, every: 550}
+optimizer: {rate: 0.0007, decay: 0.1, muon: true}
+schedule: {warmup: 100, floor: 1}
+ema: 0.998
+pool: {size: 30000, fresh: 34}
+validation: {examples: 2500, every: 1000}
 checkpoint_every: 2m
-log_every: 110
+log_every: 100

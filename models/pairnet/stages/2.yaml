@@ -3,7 +3,7 @@ description: The second stage of the default discovery network
 architecture: pairnet
 seed: 2
 network: {width: 80, hidden: 160, channels: 32, blocks: 3, familiarity: 16, knowledge: 0.22}
-prior: discovery
+prior: discovery-wide
 steps: 5536
 batch_cost: 4000
 shards: 2
