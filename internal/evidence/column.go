@@ -70,8 +70,11 @@ func (c *column) expand(scores *rankScores) {
 	c.order = argsort(c.values)
 	standard := newStandardiser(c.values, c.order)
 	for row, raw := range c.values {
-		x := float32(standard.of(raw))
-		c.basis[value][row], c.basis[square][row] = x, min(x*x, 16)
+		c.basis[value][row] = float32(standard.of(raw))
+	}
+	tame(c.basis[value], c.order)
+	for row, x := range c.basis[value] {
+		c.basis[square][row] = min(x*x, 16)
 	}
 
 	c.distinct, c.commonest = 0, 0
@@ -108,6 +111,23 @@ func (c *column) expand(scores *rankScores) {
 		}
 	}
 	c.discretise()
+}
+
+// tame draws values beyond five deviations in, logarithmically, so that a few wild rows do not decide
+// every fit. Each round measures the deviation anew, without their former weight.
+func tame(x []float32, order []int32) {
+	const limit, rounds = 5, 3
+	for range rounds {
+		if x[order[0]] >= -limit-1 && x[order[len(order)-1]] <= limit+1 {
+			return
+		}
+		for row, v := range x {
+			if excess := math.Abs(float64(v)) - limit; excess > 0 {
+				x[row] = float32(math.Copysign(limit+math.Log1p(excess), float64(v)))
+			}
+		}
+		mask(nil).standardise(x, 1e-12)
+	}
 }
 
 // discretise sets the bins and the resolution.

@@ -112,4 +112,6 @@ func (d *describer) describePair(p pair) {
 		r.discard(forward)
 		r.discard(backward)
 	}
+	describeFineDetail(&d.rows[0], s.columns[p.a], s.columns[p.b])
+	describeFineDetail(&d.rows[1], s.columns[p.b], s.columns[p.a])
 }

@@ -43,3 +43,27 @@ func describeProfile(row *features, cause, effect *column) {
 	// The regression error with the effect scaled to its range (Blöbaum et al. 2018).
 	row.add(2 * math.Log((unexplained+1e-4)*25/(effect.width()*effect.width()+1e-2)))
 }
+
+// describeFineDetail gives what the profile's bins are too wide for: where the effect lies when the cause
+// is extreme (Gnecco et al. 2021), and how far it jumps between rows that neighbour in the cause.
+func describeFineDetail(row *features, cause, effect *column) {
+	values, scores, rows := effect.basis[value], effect.basis[normal], len(cause.order)
+	extremes := int(math.Ceil(math.Pow(float64(rows), 0.4)))
+	for _, tail := range [...][]int32{cause.order[:extremes], cause.order[rows-extremes:]} {
+		var sum float32
+		for _, r := range tail {
+			sum += scores[r]
+		}
+		row.add(2 * float64(sum) / float64(extremes))
+	}
+	var squares, absolutes, scoreJumps float32
+	for i, r := range cause.order[1:] {
+		jump, scoreJump := values[r]-values[cause.order[i]], scores[r]-scores[cause.order[i]]
+		squares, absolutes, scoreJumps = squares+jump*jump, absolutes+max(jump, -jump), scoreJumps+scoreJump*scoreJump
+	}
+	// Each is 0 for independent Gaussian columns.
+	const floor = 1e-5
+	logVariance := math.Log(float64(squares)/float64(2*rows) + floor)
+	logSpread := math.Log(math.Pow(float64(absolutes)/float64(rows), 2)*math.Pi/4 + floor)
+	row.add(2*logVariance, 6*(logVariance-logSpread), 2*math.Log(float64(scoreJumps)/float64(2*rows)+floor))
+}
