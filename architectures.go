@@ -16,9 +16,9 @@ import (
 // architectures gives the networks that a recipe can name.
 func architectures() map[string]train.Trainer {
 	return map[string]train.Trainer{
-		"pairnet": train.TrainerOf(pairnet.NewTask),
-		"csiva":   train.TrainerOf(csiva.NewTask),
-		"condfip": train.TrainerOf(condfip.NewTask),
+		pairnet.Architecture: train.TrainerOf(pairnet.NewTask),
+		csiva.Architecture:   train.TrainerOf(csiva.NewTask),
+		condfip.Architecture: train.TrainerOf(condfip.NewTask),
 	}
 }
 

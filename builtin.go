@@ -2,8 +2,14 @@ package etio
 
 import (
 	"embed"
+	"errors"
+	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/etio/etio/internal/suggest"
 )
@@ -37,3 +43,18 @@ func builtinFile(what, name, file string) ([]byte, error) {
 func builtinRecipe(name string) ([]byte, error) { return builtinFile("recipe", name, recipeFile) }
 
 func builtinWeights(name string) ([]byte, error) { return builtinFile("weights", name, weightsFile) }
+
+// builtinOrFile returns the content that a name stands for and, if that is a file, its folder.
+func builtinOrFile(what, name, file string) (content []byte, folder string, err error) {
+	if !slices.Contains(builtinNames(file), name) {
+		content, err = os.ReadFile(name)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = fmt.Errorf("cannot read the %s %s: %w", what, name, pathErr.Err)
+		}
+		if !errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(name, `./\`) {
+			return content, filepath.Dir(name), err
+		}
+	}
+	content, err = builtinFile(what, name, file)
+	return content, "", err
+}

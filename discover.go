@@ -13,8 +13,8 @@ import (
 
 // DiscoverOptions are the settings of [Discover]. The zero value suits most tables.
 type DiscoverOptions struct {
-	// Method is "pairnet" (the default), "csiva", or a classical method: "lingam", "cam", "nogam" or
-	// "grandag". With Weights, the default is the architecture that they name.
+	// Method is one of [MethodNames]: "pairnet" (the default), "csiva", or the classical "lingam", "cam",
+	// "nogam" and "grandag". With Weights, the default is the architecture that they name.
 	Method string
 	// Weights names a weight file, or built-in weights, to use in place of the method's own.
 	Weights string

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/scm"
@@ -17,13 +16,14 @@ import (
 type FitOptions struct {
 	// Graph is the causal graph. A column that it does not name has no edges. Nil has it discovered.
 	Graph *graph.Graph
-	// Discover is used if Graph is nil. Its Knowledge holds for a supplied graph too, and its
-	// Weights may be Cond-FiP's, which then replace the built-in ones.
+	// Discover is used if Graph is nil. Its Knowledge holds for a supplied graph too.
 	Discover DiscoverOptions
 	// Mechanisms is one of [MechanismNames], and says what predicts a numeric column from its parents:
 	// "auto" (the default) weighs Cond-FiP against kernel regressions, "condfip" is the network with
 	// its solved last layer, "condfip-plain" its own prediction, and "kernel" the regressions alone.
 	Mechanisms string
+	// Weights names a file of Cond-FiP weights to use in place of the built-in ones.
+	Weights string
 	// OnDemand leaves each mechanism unfitted until a question needs it. The answers are the same.
 	OnDemand bool
 }
@@ -31,31 +31,6 @@ type FitOptions struct {
 // MechanismNames returns the choices of [FitOptions].Mechanisms.
 func MechanismNames() []string {
 	return []string{scm.Auto: "auto", scm.Kernel: "kernel", scm.Network: "condfip", scm.PlainNetwork: "condfip-plain"}
-}
-
-// Model is a causal model fitted to one table: each column is a function of its parents in the
-// graph and of a noise of its own. It is safe for concurrent use.
-type Model struct {
-	contents contents
-	data     *scm.Data
-	dag      scm.DAG
-	// Effects need posteriors, for many sets of parents, and so have a fitter of their own.
-	fitter, effectFitter *scm.Fitter
-
-	mutex     sync.Mutex
-	completed scm.Frame
-}
-
-// contents is what a model is made from.
-type contents struct {
-	Table      *table.Table
-	Graph      *graph.Graph
-	Discovered bool
-	Knowledge  *graph.Knowledge
-	Method     scm.Method
-	Warnings   []table.Warning
-	// Weights are Cond-FiP's, or nil for the built-in ones.
-	Weights []byte
 }
 
 // Fit fits a causal model. The model keeps the table, which must not change afterwards.
@@ -69,7 +44,7 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	}
 	c := contents{Table: t, Knowledge: options.Discover.Knowledge, Method: scm.Method(method)}
 	var err error
-	if c.Weights, err = takeMechanismWeights(&options); err != nil {
+	if c.Weights, err = mechanismWeights(options.Weights); err != nil {
 		return nil, err
 	}
 	if options.Graph == nil {
@@ -153,40 +128,3 @@ func (c *contents) adopt(supplied *graph.Graph) error {
 		warnOf("not-in-graph", unnamed, "the graph does not name %s, which the model takes to be unrelated to the rest"))
 	return nil
 }
-
-func newModel(c contents) (*Model, error) {
-	m := &Model{contents: c}
-	var err error
-	if m.data, err = scm.NewData(c.Table); err != nil {
-		return nil, err
-	}
-	if m.dag, err = scm.NewDAG(c.Graph); err != nil {
-		return nil, err
-	}
-	options := scm.Options{Method: c.Method, Network: m.networkLoader()}
-	m.fitter = scm.NewFitter(m.data, options)
-	switch options.ForEffects = true; options.Method {
-	case scm.Auto: // an effect fits dozens of sets of parents, and the network would be most of its cost
-		options.Method = scm.Kernel
-	case scm.PlainNetwork: // only the solved layer has a posterior
-		options.Method = scm.Network
-	}
-	m.effectFitter = scm.NewFitter(m.data, options)
-	return m, nil
-}
-
-func (m *Model) system(ctx context.Context) (*scm.System, error) {
-	return m.fitter.System(ctx, m.dag, nil)
-}
-
-// Table returns the table on which the model was fitted. Do not change it.
-func (m *Model) Table() *table.Table { return m.contents.Table }
-
-// Graph returns the model's graph, whose variables are the table's columns. Do not change it.
-func (m *Model) Graph() *graph.Graph { return m.contents.Graph }
-
-// Discovered reports whether the graph was found from the table, rather than supplied.
-func (m *Model) Discovered() bool { return m.contents.Discovered }
-
-// Warnings returns what concerns the table and the graph. Every answer repeats them among its own.
-func (m *Model) Warnings() []table.Warning { return slices.Clone(m.contents.Warnings) }

@@ -9,8 +9,8 @@ import (
 // Builtin is a recipe that [Train] knows by name.
 type Builtin struct {
 	Name, Description string
-	// Recipe is its YAML text.
-	Recipe []byte
+	// Text is its YAML, comments included.
+	Text []byte
 	// HasWeights tells whether the weights that it trains are embedded too, under the same name.
 	HasWeights bool
 }

@@ -27,9 +27,12 @@ type estimate struct {
 type estimator func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error)
 
 var (
-	networkMethods = []string{"pairnet", csiva.Architecture}
+	networkMethods = []string{pairnet.Architecture, csiva.Architecture}
 	efforts        = []string{"normal", "high"}
 )
+
+// MethodNames returns the choices of [DiscoverOptions].Method.
+func MethodNames() []string { return slices.Concat(networkMethods, baseline.Names()) }
 
 func chooseMethod(options DiscoverOptions) (string, estimator, error) {
 	if options.Effort != "" && !slices.Contains(efforts, options.Effort) {
@@ -38,7 +41,7 @@ func chooseMethod(options DiscoverOptions) (string, estimator, error) {
 	if options.Method != "" && !slices.Contains(networkMethods, options.Method) {
 		method, err := baseline.Named(options.Method)
 		if err != nil {
-			return "", nil, suggest.Unknown("method", options.Method, slices.Concat(networkMethods, baseline.Names()))
+			return "", nil, suggest.Unknown("method", options.Method, MethodNames())
 		}
 		if options.Weights != "" {
 			return "", nil, fmt.Errorf("the method %s has no weights", options.Method)
@@ -46,7 +49,7 @@ func chooseMethod(options DiscoverOptions) (string, estimator, error) {
 		return options.Method, classicalEstimator(method, options), nil
 	}
 
-	name := cmp.Or(options.Weights, options.Method, "pairnet")
+	name := cmp.Or(options.Weights, options.Method, pairnet.Architecture)
 	content, _, err := builtinOrFile("weights", name, weightsFile)
 	if err != nil {
 		return "", nil, err
@@ -68,7 +71,7 @@ func loadNetwork(content []byte, options DiscoverOptions) (string, estimator, er
 		return "", nil, fmt.Errorf("the weights are for %s, not %s", architecture, options.Method)
 	}
 	switch architecture {
-	case "pairnet":
+	case pairnet.Architecture:
 		network, err := pairnet.Load(weights)
 		return architecture, pairnetEstimator(network, options), err
 	case csiva.Architecture:

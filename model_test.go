@@ -17,6 +17,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/modelfile"
 	"github.com/etio/etio/sim"
 	"github.com/etio/etio/table"
 )
@@ -336,7 +337,7 @@ func TestASavedModelAnswersAlikeOnAnyNumberOfThreads(t *testing.T) {
 
 	flipped, newer := slices.Clone(file), slices.Clone(file)
 	flipped[len(file)/2] ^= 1
-	newer[len(etio.ModelSignature)] = 2
+	newer[len(modelfile.Signature)] = 2
 	for content, want := range map[string]string{
 		string(flipped): "damaged", string(file[:len(file)-1]): "damaged", string(file[:10]): "damaged", string(newer): "format 2", "a,b\n": "not a model",
 	} {

@@ -27,7 +27,7 @@ type Node struct {
 	// VaryingNoise tells that the scale of the noise follows the parents.
 	VaryingNoise bool `json:"varying_noise"`
 	// Rows counts the rows that were complete and unmanipulated enough to fit it.
-	Rows int `json:"rows"`
+	Rows int `json:"row_count"`
 }
 
 // Summary describes a model.

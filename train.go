@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/etio/etio/internal/train"
@@ -126,21 +122,6 @@ func loadRecipe(name string) (*train.Recipe, error) {
 	}
 	recipe.Folder = folder
 	return recipe, nil
-}
-
-// builtinOrFile returns the content that a name stands for and, if that is a file, its folder.
-func builtinOrFile(what, name, file string) (content []byte, folder string, err error) {
-	if !slices.Contains(builtinNames(file), name) {
-		content, err = os.ReadFile(name)
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = fmt.Errorf("cannot read the %s %s: %w", what, name, pathErr.Err)
-		}
-		if !errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(name, `./\`) {
-			return content, filepath.Dir(name), err
-		}
-	}
-	content, err = builtinFile(what, name, file)
-	return content, "", err
 }
 
 func sameFile(a, b string) bool {

@@ -54,9 +54,9 @@ func builtinEntries() ([]builtinEntry, error) {
 	var entries, untrained []builtinEntry
 	for _, recipe := range recipes {
 		if recipe.HasWeights {
-			entries = append(entries, builtinEntry{"Weights, and the recipes that made them", recipe.Name, recipe.Description, recipe.Recipe})
+			entries = append(entries, builtinEntry{"Weights, and the recipes that made them", recipe.Name, recipe.Description, recipe.Text})
 		} else {
-			untrained = append(untrained, builtinEntry{"Other recipes", recipe.Name, recipe.Description, recipe.Recipe})
+			untrained = append(untrained, builtinEntry{"Other recipes", recipe.Name, recipe.Description, recipe.Text})
 		}
 	}
 	entries = append(entries, untrained...)

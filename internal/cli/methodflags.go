@@ -18,7 +18,7 @@ type methodFlags struct{ options etio.DiscoverOptions }
 func (f *methodFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Func("method", "`name`: pairnet (default), csiva, lingam, cam, nogam or grandag",
-		oneOf(&f.options.Method, "method", "pairnet", "csiva", "lingam", "cam", "nogam", "grandag"))
+		oneOf(&f.options.Method, "method", etio.MethodNames()...))
 	flags.Func("effort", "`level`: normal (default), or high to average over many more searches",
 		oneOf(&f.options.Effort, "effort", "normal", "high"))
 	flags.StringVar(&f.options.Weights, "weights", "", "use the network in this `file`")

@@ -14,6 +14,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/model/condfip"
+	"github.com/etio/etio/internal/modelfile"
+	"github.com/etio/etio/internal/nn"
+	"github.com/etio/etio/internal/train"
 	"github.com/etio/etio/table"
 )
 
@@ -46,6 +50,28 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 
 func (f *modelFlags) seed() uint64 { return f.method.options.Seed }
 
+// fitOptions hands --weights to discovery or to the mechanisms, by the architecture that they name.
+func (f *modelFlags) fitOptions() etio.FitOptions {
+	options := etio.FitOptions{Discover: f.method.options, Mechanisms: f.mechanisms, OnDemand: true}
+	if name := options.Discover.Weights; name == condfip.Architecture || architectureOf(name) == condfip.Architecture {
+		options.Weights, options.Discover.Weights = name, ""
+	}
+	return options
+}
+
+// architectureOf returns "" for anything but a sound weight file. The library will name the fault.
+func architectureOf(path string) string {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return ""
+	}
+	weights, err := nn.ReadWeights(content)
+	if err != nil {
+		return ""
+	}
+	return weights.Metadata[train.ArchitectureKey]
+}
+
 // load returns the model of a table, fitted as questions need it, or the saved model at path.
 func (f *modelFlags) load(cmd *cobra.Command, path string) (*etio.Model, error) {
 	if err := f.method.check(); err != nil {
@@ -54,10 +80,14 @@ func (f *modelFlags) load(cmd *cobra.Command, path string) (*etio.Model, error) 
 	if isSavedModel(cmd, path) {
 		return f.loadSaved(cmd, path)
 	}
-	options := etio.FitOptions{Discover: f.method.options, Mechanisms: f.mechanisms, OnDemand: true}
+	options := f.fitOptions()
 	var err error
 	if options.Graph, err = f.graph.load(); err != nil {
 		return nil, err
+	}
+	if options.Graph != nil {
+		// With nothing to discover, weights can only be meant for the mechanisms.
+		options.Weights = f.method.options.Weights
 	}
 	var named []string
 	if options.Graph != nil {
@@ -84,8 +114,8 @@ func isSavedModel(cmd *cobra.Command, path string) bool {
 	if path == "-" {
 		input := bufio.NewReader(cmd.InOrStdin())
 		cmd.SetIn(input)
-		start, _ := input.Peek(len(etio.ModelSignature))
-		return string(start) == etio.ModelSignature
+		start, _ := input.Peek(len(modelfile.Signature))
+		return string(start) == modelfile.Signature
 	}
 	if strings.EqualFold(filepath.Ext(path), ".etio") {
 		return true
@@ -98,9 +128,9 @@ func isSavedModel(cmd *cobra.Command, path string) bool {
 		return false
 	}
 	defer file.Close()
-	start := make([]byte, len(etio.ModelSignature))
+	start := make([]byte, len(modelfile.Signature))
 	_, err = io.ReadFull(file, start)
-	return err == nil && string(start) == etio.ModelSignature
+	return err == nil && string(start) == modelfile.Signature
 }
 
 func (f *modelFlags) loadSaved(cmd *cobra.Command, path string) (*etio.Model, error) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
 	"github.com/etio/etio/internal/report"
 )
 
@@ -44,7 +43,7 @@ The page holds a sample of the table's rows for its scatter plots; --points 0 le
 			}
 			progress := newProgress(cmd)
 			options.Version, options.Progress = version(), progress.update
-			options.Fit = etio.FitOptions{Discover: flags.method.options, Mechanisms: flags.mechanisms}
+			options.Fit = flags.fitOptions()
 			page, err := report.Build(cmd.Context(), model, options)
 			progress.finish()
 			if err != nil {

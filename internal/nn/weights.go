@@ -20,37 +20,21 @@ const (
 	weightsFormat = 1
 	formatKey     = "format"
 	checksumKey   = "checksum"
-	extraPrefix   = "extra/"
 )
-
-// Extra is a vector stored beside the parameters, such as an optimiser's moments.
-type Extra struct {
-	Name string
-	Data []float32
-}
 
 // WriteWeights writes p as a safetensors file, adding "format" and "checksum" to the metadata.
 // The same arguments give the same bytes.
-func WriteWeights(w io.Writer, p *Params, metadata map[string]string, extras ...Extra) error {
+func WriteWeights(w io.Writer, p *Params, metadata map[string]string) error {
 	tensors := map[string]safetensors.TensorView{}
-	add := func(name string, values []float32, shape ...uint64) (err error) {
-		data := make([]byte, 0, 4*len(values))
-		for _, value := range values {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
-		}
-		if !allFinite(data) {
-			return fmt.Errorf("cannot save the weights: %q holds a value that is not finite", name)
-		}
-		tensors[name], err = safetensors.NewTensorView(safetensors.F32, shape, data)
-		return err
-	}
 	for _, entry := range p.entries {
-		if err := add(entry.Name, entry.In(p.Data), uint64(entry.Rows), uint64(entry.Cols)); err != nil {
+		data, err := binary.Append(nil, binary.LittleEndian, entry.In(p.Data))
+		if err != nil {
 			return err
 		}
-	}
-	for _, extra := range extras {
-		if err := add(extraPrefix+extra.Name, extra.Data, uint64(len(extra.Data))); err != nil {
+		if !allFinite(data) {
+			return fmt.Errorf("cannot save the weights: %q holds a value that is not finite", entry.Name)
+		}
+		if tensors[entry.Name], err = safetensors.NewTensorView(safetensors.F32, []uint64{uint64(entry.Rows), uint64(entry.Cols)}, data); err != nil {
 			return err
 		}
 	}
@@ -126,22 +110,13 @@ func (w *Weights) load(p *Params, entries []Entry) error {
 		known[entry.Name] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.tensors)) {
-		if !known[name] && !strings.HasPrefix(name, extraPrefix) {
+		if !known[name] {
 			return fmt.Errorf("the weight file holds %q, which this network does not have", name)
 		}
 	}
 	for _, entry := range entries {
 		w.decode(entry.Name, entry.In(p.Data))
 	}
-	return nil
-}
-
-// Extra fills dst with the stored vector of that name and length.
-func (w *Weights) Extra(name string, dst []float32) error {
-	if err := w.check(extraPrefix+name, uint64(len(dst))); err != nil {
-		return err
-	}
-	w.decode(extraPrefix+name, dst)
 	return nil
 }
 

@@ -21,7 +21,7 @@ func smallParams(seed uint64) *nn.Params {
 func smallFile(t testing.TB) []byte {
 	var file bytes.Buffer
 	metadata := map[string]string{"architecture": "small", "recipe": "steps: 1\n"}
-	if err := nn.WriteWeights(&file, smallParams(1), metadata, nn.Extra{Name: "mean", Data: []float32{1, 2}}); err != nil {
+	if err := nn.WriteWeights(&file, smallParams(1), metadata); err != nil {
 		t.Fatal(err)
 	}
 	return file.Bytes()
@@ -43,17 +43,13 @@ func TestWeightsComeBackAsWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, mean := smallParams(2), make([]float32, 2)
+	p := smallParams(2)
 	if err := file.Load(p); err != nil || !slices.Equal(p.Data, smallParams(1).Data) {
 		t.Errorf("loaded %v, %v", p.Data, err)
-	}
-	if err := file.Extra("mean", mean); err != nil || mean[1] != 2 {
-		t.Errorf("extra %v, %v", mean, err)
 	}
 	if file.Metadata["recipe"] != "steps: 1\n" || file.Metadata["format"] != "1" {
 		t.Errorf("metadata %v", file.Metadata)
 	}
-	mustFail(t, file.Extra("mean", make([]float32, 3)), "shape")
 }
 
 func TestWeightsMustFitTheNetwork(t *testing.T) {

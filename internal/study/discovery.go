@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/etio/etio"
 	"github.com/etio/etio/internal/strictyaml"
 	"github.com/etio/etio/internal/suggest"
 	"github.com/etio/etio/internal/train"
@@ -185,8 +186,8 @@ func (p discoveryReader) series(spec seriesSpec, node *yaml.Node, tests []test) 
 		return s, strictyaml.Errorf(node, "a series has either train or method")
 	case datasets != node && (spec.Method != "" || spec.Datasets < 1 || spec.Datasets > maxTables):
 		return s, strictyaml.Errorf(datasets, "datasets goes with train, and is from 1 to %d", maxTables)
-	case spec.Method != "" && !slices.Contains(methods(), spec.Method):
-		return s, strictyaml.Errorf(strictyaml.Find(node, "method"), "%w", suggest.Unknown("method", spec.Method, methods()))
+	case spec.Method != "" && !slices.Contains(etio.MethodNames(), spec.Method):
+		return s, strictyaml.Errorf(strictyaml.Find(node, "method"), "%w", suggest.Unknown("method", spec.Method, etio.MethodNames()))
 	case spec.Train.Value == sameAsTest && slices.ContainsFunc(tests, func(t test) bool { return t.prior == nil }):
 		return s, strictyaml.Errorf(&spec.Train, "train: same needs a prior in every test; real pairs are never trained on")
 	case spec.Method == "" && spec.Train.Value != sameAsTest:

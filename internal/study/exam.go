@@ -103,7 +103,7 @@ func (e *exam) sit(ctx context.Context, ways fitters, discover bool) (map[string
 }
 
 func (f fitters) fit(ctx context.Context, mechanisms string, t *table.Table, g *graph.Graph) (*etio.Model, error) {
-	model, err := etio.Fit(ctx, t, etio.FitOptions{Graph: g, Mechanisms: mechanisms, Discover: etio.DiscoverOptions{Weights: f.Weights}})
+	model, err := etio.Fit(ctx, t, etio.FitOptions{Graph: g, Mechanisms: mechanisms, Weights: f.Weights})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", mechanisms, err)
 	}

@@ -11,7 +11,6 @@ import (
 )
 
 // methods lists what a series may name. The first two are the shipped networks.
-func methods() []string { return []string{"pairnet", "csiva", "lingam", "cam", "nogam", "grandag"} }
 
 // methodRun scores a method of etio discover on one test.
 type methodRun struct {

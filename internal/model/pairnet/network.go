@@ -10,6 +10,9 @@ import (
 	"github.com/etio/etio/internal/nn"
 )
 
+// Architecture is the network's name in recipes and weight files.
+const Architecture = "pairnet"
+
 // Config is the `network` block of a recipe.
 type Config struct {
 	Width    int `yaml:"width"`    // of a token

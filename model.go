@@ -1,0 +1,76 @@
+package etio
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/table"
+)
+
+// Model is a causal model fitted to one table: each column is a function of its parents in the
+// graph and of a noise of its own. It is safe for concurrent use.
+type Model struct {
+	contents contents
+	data     *scm.Data
+	dag      scm.DAG
+	// Effects need posteriors, for many sets of parents, and so have a fitter of their own.
+	fitter, effectFitter *scm.Fitter
+
+	mutex     sync.Mutex
+	completed scm.Frame
+}
+
+// contents is what a model is made from.
+type contents struct {
+	Table      *table.Table
+	Graph      *graph.Graph
+	Discovered bool
+	Knowledge  *graph.Knowledge
+	Method     scm.Method
+	Warnings   []table.Warning
+	// Weights are Cond-FiP's, or nil for the built-in ones.
+	Weights []byte
+}
+
+func newModel(c contents) (*Model, error) {
+	m := &Model{contents: c}
+	var err error
+	if m.data, err = scm.NewData(c.Table); err != nil {
+		return nil, err
+	}
+	if m.dag, err = scm.NewDAG(c.Graph); err != nil {
+		return nil, err
+	}
+	options := scm.Options{Method: c.Method, Network: m.contents.networkLoader()}
+	m.fitter = scm.NewFitter(m.data, options)
+	switch options.ForEffects = true; options.Method {
+	case scm.Auto: // an effect fits dozens of sets of parents, and the network would be most of its cost
+		options.Method = scm.Kernel
+	case scm.PlainNetwork: // only the solved layer has a posterior
+		options.Method = scm.Network
+	}
+	m.effectFitter = scm.NewFitter(m.data, options)
+	return m, nil
+}
+
+func (m *Model) system(ctx context.Context) (*scm.System, error) {
+	return m.fitter.System(ctx, m.dag, nil)
+}
+
+// Table returns the table on which the model was fitted. Do not change it.
+func (m *Model) Table() *table.Table { return m.contents.Table }
+
+// Graph returns the model's graph, whose variables are the table's columns. Do not change it.
+func (m *Model) Graph() *graph.Graph { return m.contents.Graph }
+
+// Knowledge returns what the model was told about its graph, or nil. Do not change it.
+func (m *Model) Knowledge() *graph.Knowledge { return m.contents.Knowledge }
+
+// Discovered reports whether the graph was found from the table, rather than supplied.
+func (m *Model) Discovered() bool { return m.contents.Discovered }
+
+// Warnings returns what concerns the table and the graph. Every answer repeats them among its own.
+func (m *Model) Warnings() []table.Warning { return slices.Clone(m.contents.Warnings) }
