@@ -108,38 +108,6 @@ func (s *sinks) count(edge Edge, sign int) {
 	}
 }
 
-func isUndecided(edge Edge) bool { return !edge.Decided }
-
-// skeleton returns each variable's neighbours.
-func (g *Graph) skeleton() []bitset {
-	linked := bitMatrix(len(g.Variables))
-	for _, edge := range g.Edges {
-		linked[edge.From].add(edge.To)
-		linked[edge.To].add(edge.From)
-	}
-	return linked
-}
-
-// incident returns, for each variable, the indexes of the edges that touch it.
-func (g *Graph) incident() [][]int {
-	incident := make([][]int, len(g.Variables))
-	for e, edge := range g.Edges {
-		incident[edge.From] = append(incident[edge.From], e)
-		incident[edge.To] = append(incident[edge.To], e)
-	}
-	return incident
-}
-
-// colliders counts the patterns a → v ← b in which a and b are not linked.
-func (g *Graph) colliders() int {
-	linked, parents, count := g.skeleton(), bitMatrix(len(g.Variables)), 0
-	for _, edge := range g.Edges {
-		count += parents[edge.To].countOutside(linked[edge.From])
-		parents[edge.To].add(edge.From)
-	}
-	return count
-}
-
 // settle gives the undecided edges of a supplied graph their placeholder directions. They stay as
 // they are unless that makes a cycle or needless colliders.
 func (g *Graph) settle() error {

@@ -13,6 +13,20 @@ type Edge struct {
 // Adjacent returns the probability of an edge in either direction.
 func (e Edge) Adjacent() float64 { return min(1, e.Probability+e.Reverse) }
 
+func (e Edge) turned() Edge {
+	return Edge{From: e.To, To: e.From, Probability: e.Reverse, Reverse: e.Probability, Decided: e.Decided}
+}
+
+// share returns the probability of From → To given that there is an edge.
+func (e Edge) share() float64 {
+	if e.Probability+e.Reverse == 0 {
+		return 0.5
+	}
+	return e.Probability / (e.Probability + e.Reverse)
+}
+
+func isUndecided(edge Edge) bool { return !edge.Decided }
+
 // Graph is a directed acyclic graph over named variables.
 type Graph struct {
 	Variables []string
@@ -22,4 +36,13 @@ type Graph struct {
 	Probability [][]float64
 	// Confounded[i][j] is the probability that i and j share a hidden cause. Nil means not assessed.
 	Confounded [][]float64
+}
+
+func squareMatrix(d int) [][]float64 {
+	backing := make([]float64, d*d)
+	rows := make([][]float64, d)
+	for i := range rows {
+		rows[i] = backing[i*d : (i+1)*d : (i+1)*d]
+	}
+	return rows
 }

@@ -54,18 +54,6 @@ func likelierWay(i, j int, forward, reverse float64) Edge {
 	return edge
 }
 
-func (e Edge) turned() Edge {
-	return Edge{From: e.To, To: e.From, Probability: e.Reverse, Reverse: e.Probability, Decided: e.Decided}
-}
-
-// share returns the probability of From → To given that there is an edge.
-func (e Edge) share() float64 {
-	if e.Probability+e.Reverse == 0 {
-		return 0.5
-	}
-	return e.Probability / (e.Probability + e.Reverse)
-}
-
 // breakCycles makes the decided edges acyclic. Those listed first win, except that required edges,
 // and then those that may not be turned, go before all others.
 func (g *Graph) breakCycles(constraints *Constraints) {

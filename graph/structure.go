@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/etio/etio/internal/suggest"
 )
 
 // Parents returns each variable's direct causes in ascending order. Here, as in Order, Ancestors
@@ -93,149 +89,32 @@ func reachable(next [][]int, start int) []bool {
 	return reached
 }
 
-// Validate returns an error unless g is a DAG over distinct names whose probabilities lie in
-// [0, 1]. Methods that return no error assume as much.
-func (g *Graph) Validate() error {
-	if err := g.validateParts(); err != nil {
-		return err
-	}
-	_, err := g.Order()
-	return err
-}
-
-// validateParts is Validate without the search for a cycle.
-func (g *Graph) validateParts() error {
-	d := len(g.Variables)
-	named := make(map[string]bool, d)
-	for i, name := range g.Variables {
-		if name == "" {
-			return fmt.Errorf("variable %d has no name", i+1)
-		}
-		if named[name] {
-			return fmt.Errorf("two variables are named %q", name)
-		}
-		named[name] = true
-	}
-	linked := make(map[[2]int]bool, len(g.Edges))
+// skeleton returns each variable's neighbours.
+func (g *Graph) skeleton() []bitset {
+	linked := bitMatrix(len(g.Variables))
 	for _, edge := range g.Edges {
-		if min(edge.From, edge.To) < 0 || max(edge.From, edge.To) >= d {
-			return fmt.Errorf("an edge joins variables %d and %d of a graph that has %d", edge.From, edge.To, d)
-		}
-		ends := []int{edge.From, edge.To}
-		switch {
-		case edge.From == edge.To:
-			return fmt.Errorf("the edges form a cycle: %s", g.spell(ends))
-		case linked[[2]int{edge.To, edge.From}]:
-			return fmt.Errorf("the edges form a cycle: %s", g.spell(append(ends, edge.From)))
-		case linked[[2]int(ends)]:
-			return fmt.Errorf("the edge %s is given twice", g.spell(ends))
-		case !isProbability(edge.Probability) || !isProbability(edge.Reverse):
-			return fmt.Errorf("the edge %s has a probability outside 0 to 1", g.spell(ends))
-		}
-		linked[[2]int(ends)] = true
+		linked[edge.From].add(edge.To)
+		linked[edge.To].add(edge.From)
 	}
-	if err := validateMatrix("probability", g.Probability, d); err != nil {
-		return err
-	}
-	return validateMatrix("confounded", g.Confounded, d)
+	return linked
 }
 
-func isProbability(p float64) bool { return p >= 0 && p <= 1 }
-
-func validateMatrix(what string, matrix [][]float64, d int) error {
-	if matrix == nil {
-		return nil
+// incident returns, for each variable, the indexes of the edges that touch it.
+func (g *Graph) incident() [][]int {
+	incident := make([][]int, len(g.Variables))
+	for e, edge := range g.Edges {
+		incident[edge.From] = append(incident[edge.From], e)
+		incident[edge.To] = append(incident[edge.To], e)
 	}
-	if len(matrix) != d {
-		return fmt.Errorf("the %s matrix has %d rows for %d variables", what, len(matrix), d)
-	}
-	for i, row := range matrix {
-		if len(row) != d {
-			return fmt.Errorf("row %d of the %s matrix has %d entries for %d variables", i+1, what, len(row), d)
-		}
-		if slices.ContainsFunc(row, func(p float64) bool { return !isProbability(p) }) {
-			return fmt.Errorf("row %d of the %s matrix has an entry outside 0 to 1", i+1, what)
-		}
-	}
-	return nil
+	return incident
 }
 
-// Align returns a copy of g whose variables are the given columns, in their order. A column that g
-// does not mention has no edges; a variable of g that is not a column is an error.
-func (g *Graph) Align(columns []string) (*Graph, error) {
-	if err := g.Validate(); err != nil {
-		return nil, err
+// colliders counts the patterns a → v ← b in which a and b are not linked.
+func (g *Graph) colliders() int {
+	linked, parents, count := g.skeleton(), bitMatrix(len(g.Variables)), 0
+	for _, edge := range g.Edges {
+		count += parents[edge.To].countOutside(linked[edge.From])
+		parents[edge.To].add(edge.From)
 	}
-	index := indexNames(columns)
-	position := make([]int, len(g.Variables))
-	takenBy := make(map[int]string, len(position))
-	for v, name := range g.Variables {
-		column, found := index.find(name)
-		if !found {
-			return nil, fmt.Errorf("the graph names an %w", suggest.Unknown("column", name, columns))
-		}
-		if other, taken := takenBy[column]; taken {
-			return nil, fmt.Errorf("the graph's %q and %q both name the column %q", other, name, columns[column])
-		}
-		position[v], takenBy[column] = column, name
-	}
-	return g.moved(columns, position), nil
+	return count
 }
-
-// moved returns g over other names, with variable v at position[v].
-func (g *Graph) moved(names []string, position []int) *Graph {
-	move := func(matrix [][]float64) [][]float64 {
-		if matrix == nil {
-			return nil
-		}
-		moved := squareMatrix(len(names))
-		for i, row := range matrix {
-			for j, p := range row {
-				moved[position[i]][position[j]] = p
-			}
-		}
-		return moved
-	}
-	moved := &Graph{Variables: slices.Clone(names), Edges: slices.Clone(g.Edges), Probability: move(g.Probability), Confounded: move(g.Confounded)}
-	for e := range moved.Edges {
-		edge := &moved.Edges[e]
-		edge.From, edge.To = position[edge.From], position[edge.To]
-	}
-	return moved
-}
-
-func squareMatrix(d int) [][]float64 {
-	backing := make([]float64, d*d)
-	rows := make([][]float64, d)
-	for i := range rows {
-		rows[i] = backing[i*d : (i+1)*d : (i+1)*d]
-	}
-	return rows
-}
-
-// nameIndex finds a column by its name or, failing that, by a name that differs only in white
-// space or in how accents are encoded.
-type nameIndex map[string]int
-
-func indexNames(names []string) nameIndex {
-	index := make(nameIndex, len(names))
-	for i, name := range names {
-		index[looseName(name)] = i
-	}
-	for i, name := range names {
-		index[name] = i
-	}
-	return index
-}
-
-func (index nameIndex) find(name string) (int, bool) {
-	if i, found := index[name]; found {
-		return i, true
-	}
-	i, found := index[looseName(name)]
-	return i, found
-}
-
-func looseName(name string) string { return norm.NFC.String(collapseSpace(name)) }
-
-func collapseSpace(name string) string { return strings.Join(strings.Fields(name), " ") }

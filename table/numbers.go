@@ -84,10 +84,6 @@ func (c *rawColumn) withUnit() int {
 	return count
 }
 
-func (r *reading) fault(c *rawColumn, row int, format string, arguments ...any) error {
-	return fmt.Errorf("%s, column %q: %s", r.places.of(row), c.name, fmt.Sprintf(format, arguments...))
-}
-
 // markEvidence is which columns of numbers prove each decimal mark.
 type markEvidence struct{ point, comma []string }
 

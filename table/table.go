@@ -4,26 +4,11 @@
 // from [New] for numbers already in memory. A table takes eight bytes a cell.
 package table
 
-// Kind says what sort of values a column holds.
-type Kind uint8
+import (
+	"fmt"
 
-// The kinds of column.
-const (
-	Continuous  Kind = iota // real numbers
-	Count                   // whole numbers from zero up
-	Binary                  // two levels
-	Ordinal                 // a few ordered levels
-	Categorical             // unordered levels
+	"github.com/etio/etio/internal/suggest"
 )
-
-var kindNames = [...]string{"continuous", "count", "binary", "ordinal", "categorical"}
-
-func (k Kind) String() string {
-	if int(k) >= len(kindNames) {
-		return "unknown"
-	}
-	return kindNames[k]
-}
 
 // Column is one variable.
 type Column struct {
@@ -67,6 +52,22 @@ type Warning struct {
 	Message string   `json:"message"`
 }
 
+// New makes a table of numeric columns, with NaN for a missing cell, and infers their kinds.
+// The table shares the slices.
+func New(names []string, columns [][]float64) (*Table, error) {
+	if len(names) != len(columns) {
+		return nil, fmt.Errorf("%s for %s", plural(len(names), "name"), plural(len(columns), "column"))
+	}
+	t := &Table{Columns: make([]Column, len(names))}
+	for i, values := range columns {
+		t.Columns[i] = Column{Name: names[i], Kind: inferKind(values), Values: values}
+	}
+	if err := t.Validate(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
 // Rows returns the number of rows.
 func (t *Table) Rows() int {
 	if len(t.Columns) == 0 {
@@ -82,4 +83,20 @@ func (t *Table) Names() []string {
 		names[i] = t.Columns[i].Name
 	}
 	return names
+}
+
+// Index returns the position of the named column. Its error suggests the nearest name, or tells why
+// the column was set aside.
+func (t *Table) Index(name string) (int, error) {
+	for i := range t.Columns {
+		if t.Columns[i].Name == name {
+			return i, nil
+		}
+	}
+	for _, aside := range t.SetAside {
+		if aside.Name == name {
+			return 0, fmt.Errorf("column %q is set aside: %s", name, describeAside(aside.Reason))
+		}
+	}
+	return 0, suggest.Unknown("column", name, t.Names())
 }

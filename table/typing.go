@@ -162,14 +162,6 @@ func (r *reading) gatherEvidence(drafts []*draft) markEvidence {
 	return marks
 }
 
-func quoteAll(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = excerpt(name)
-	}
-	return abridge(quoted)
-}
-
 // complete gives the draft its result, or a reason to be set aside.
 func (r *reading) complete(d *draft, marks markEvidence) error {
 	var err error

@@ -4,45 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
-
-	"github.com/etio/etio/internal/suggest"
 )
 
 // minRows is the fewest rows that any analysis takes.
 const minRows = 20
-
-// New makes a table of numeric columns, with NaN for a missing cell, and infers their kinds.
-// The table shares the slices.
-func New(names []string, columns [][]float64) (*Table, error) {
-	if len(names) != len(columns) {
-		return nil, fmt.Errorf("%s for %s", plural(len(names), "name"), plural(len(columns), "column"))
-	}
-	t := &Table{Columns: make([]Column, len(names))}
-	for i, values := range columns {
-		t.Columns[i] = Column{Name: names[i], Kind: inferKind(values), Values: values}
-	}
-	if err := t.Validate(); err != nil {
-		return nil, err
-	}
-	return t, nil
-}
-
-// Index returns the position of the named column. Its error suggests the nearest name, or tells why
-// the column was set aside.
-func (t *Table) Index(name string) (int, error) {
-	for i := range t.Columns {
-		if t.Columns[i].Name == name {
-			return i, nil
-		}
-	}
-	for _, aside := range t.SetAside {
-		if aside.Name == name {
-			return 0, fmt.Errorf("column %q is set aside: %s", name, describeAside(aside.Reason))
-		}
-	}
-	return 0, suggest.Unknown("column", name, t.Names())
-}
 
 // Validate checks what the fields' comments promise. Tables from New and the readers always pass.
 func (t *Table) Validate() error {
@@ -170,20 +135,4 @@ func (t *Table) CheckUsable() error {
 		message += "; not usable: " + abridge(unusable)
 	}
 	return errors.New(message)
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-// abridge joins the first few items and counts the rest.
-func abridge(items []string) string {
-	const shown = 8
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
 }

@@ -7,35 +7,10 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/etio/etio/table/internal/cell"
 )
-
-// source yields the records of a text file or a sheet, each valid until the next, and then io.EOF.
-type source interface {
-	Next() (cells [][]byte, line int, err error)
-}
-
-// places maps the table's rows to the file's lines.
-type places struct {
-	noun string // what the file calls a line
-	// From rows[k] on, lines count up from lines[k].
-	rows, lines []int
-}
-
-func (p *places) add(row, line int) {
-	if last := len(p.rows) - 1; last < 0 || line-p.lines[last] != row-p.rows[last] {
-		p.rows, p.lines = append(p.rows, row), append(p.lines, line)
-	}
-}
-
-func (p *places) of(row int) string {
-	k := sort.SearchInts(p.rows, row+1) - 1
-	return fmt.Sprintf("%s %d", p.noun, p.lines[k]+row-p.rows[k])
-}
 
 // collector sorts the records below the header into rows and the rest.
 type collector struct {
@@ -93,52 +68,6 @@ func (r *reading) readRecords(ctx context.Context, in source, expectedRows int) 
 			return err
 		}
 	}
-}
-
-func sampleRecords(in source) ([]record, error) {
-	const enoughRecords, enoughCells, fewestRecords = 200, 20_000, 25
-	var sample []record
-	for filled, cellCount, blanks := 0, 0, 0; filled < enoughRecords && (cellCount < enoughCells || filled < fewestRecords); {
-		cells, line, err := in.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		if !isBlank(cells) {
-			filled, cellCount = filled+1, cellCount+len(cells)
-		} else if blanks++; blanks > enoughRecords {
-			continue
-		}
-		sample = append(sample, newRecord(cells, line))
-	}
-	return sample, nil
-}
-
-func newRecord(cells [][]byte, line int) record {
-	texts := make([]string, len(cells))
-	for j, text := range cells {
-		texts[j] = string(text)
-	}
-	return record{cells: texts, line: line}
-}
-
-func (r record) bytes() [][]byte {
-	cells := make([][]byte, len(r.cells))
-	for j, text := range r.cells {
-		cells[j] = []byte(text)
-	}
-	return cells
-}
-
-func isBlank(cells [][]byte) bool {
-	for _, text := range cells {
-		if len(text) > 0 && (text[0] > ' ' && text[0] < 0x7f || cell.Clean(string(text)) != "") {
-			return false
-		}
-	}
-	return true
 }
 
 // start names the columns and reports what lies above the rows.
@@ -310,16 +239,6 @@ func (c *collector) ragged(cells, line int) error {
 		c.places.noun, line, plural(cells, "cell"), plural(len(c.columns), "column"), separatorName(c.separator), advice)
 }
 
-func separatorName(separator byte) string {
-	switch separator {
-	case ' ':
-		return "spaces"
-	case '\t':
-		return "tabs"
-	}
-	return strconv.Quote(string(rune(separator)))
-}
-
 func (c *collector) finish() error {
 	if err := c.release(c.footerStart()); err != nil {
 		return err
@@ -329,26 +248,4 @@ func (c *collector) finish() error {
 	}
 	c.skipped.report(c.reading)
 	return nil
-}
-
-// footless withholds a source's last records that are not blank.
-type footless struct {
-	in    source
-	count int
-	queue []record
-}
-
-func (f *footless) Next() ([][]byte, int, error) {
-	for len(f.queue) <= f.count {
-		cells, line, err := f.in.Next()
-		if err != nil {
-			return nil, line, err
-		}
-		if !isBlank(cells) {
-			f.queue = append(f.queue, newRecord(cells, line))
-		}
-	}
-	first := f.queue[0]
-	f.queue = f.queue[1:]
-	return first.bytes(), first.line, nil
 }
