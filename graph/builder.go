@@ -161,6 +161,8 @@ func (b *builder) add(edge Edge) error {
 		return fmt.Errorf("%s is given both with a direction and as undecided", b.graph.spell([]int{edge.From, edge.To}))
 	case first.Decided && first.From != edge.From:
 		return fmt.Errorf("the edges form a cycle: %s; if the direction is open, give the edge once, as undecided", b.graph.spell([]int{edge.To, edge.From, edge.To}))
+	case edge != first && edge != first.turned():
+		return fmt.Errorf("%s is given twice, with different probabilities", b.graph.spell([]int{edge.From, edge.To}))
 	}
 	return nil
 }

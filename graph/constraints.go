@@ -1,6 +1,9 @@
 package graph
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Constraints is Knowledge matched to numbered variables. A nil *Constraints allows everything.
 type Constraints struct {
@@ -37,6 +40,14 @@ func (c *Constraints) Select(variables []int) *Constraints {
 	return selected
 }
 
+// checkSize refuses constraints that were resolved for another number of variables than d.
+func (c *Constraints) checkSize(d int) error {
+	if c != nil && len(c.forbidden) != d {
+		return fmt.Errorf("the constraints are on %d variables, and the graph has %d", len(c.forbidden), d)
+	}
+	return nil
+}
+
 // probabilities returns those of i → j and j → i once the constraints are imposed on p.
 func (c *Constraints) probabilities(p [][]float64, i, j int) (forward, reverse float64) {
 	switch {
@@ -57,7 +68,7 @@ func (c *Constraints) probabilities(p [][]float64, i, j int) (forward, reverse f
 // Constrain returns a copy of a supplied graph in which the constraints have decided those
 // undecided edges that they can. A forbidden edge, or the lack of a required one, is an error.
 func (g *Graph) Constrain(c *Constraints) (*Graph, error) {
-	if err := g.Validate(); err != nil {
+	if err := cmp.Or(g.Validate(), c.checkSize(len(g.Variables))); err != nil {
 		return nil, err
 	}
 	constrained := *g

@@ -72,7 +72,9 @@ func csvHeader(text string) (start int, separator rune, headings []string) {
 			for i := range headings {
 				headings[i] = strings.TrimSpace(headings[i])
 			}
-			if indexOfAny(headings, causeHeadings) >= 0 && indexOfAny(headings, effectHeadings) >= 0 && (separator != ' ' || lines == 0) {
+			// Spaces also part the words of a title, and of the edge cause -> effect.
+			plausible := separator != ' ' || lines == 0 && !hasArrow(line)
+			if plausible && indexOfAny(headings, causeHeadings) >= 0 && indexOfAny(headings, effectHeadings) >= 0 {
 				return start, separator, headings
 			}
 		}

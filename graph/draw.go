@@ -16,7 +16,8 @@ func (g *Graph) Draw(seed uint64, constraints *Constraints) (*Graph, error) {
 	if g.Probability == nil {
 		return g.Orient(seed, constraints)
 	}
-	if err := validateMatrix("probability", g.Probability, len(g.Variables)); err != nil {
+	d := len(g.Variables)
+	if err := cmp.Or(validateMatrix("probability", g.Probability, d), constraints.checkSize(d)); err != nil {
 		return nil, err
 	}
 	random := rand.New(rand.NewPCG(seed, drawStream))

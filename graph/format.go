@@ -127,7 +127,7 @@ func sniff(text string) Format {
 	}
 	words := newLexer(text)
 	first, second := words.take(), words.take()
-	if first.is("Creator") || first.is("Version") || first.is("graph") && second.is("[") {
+	if first.is("Creator", "Version") && second.isValue() || first.is("graph") && second.is("[") {
 		return GML
 	}
 	if second.is("{") || words.take().is("{") || first.is("strict") && words.take().is("{") {
@@ -145,7 +145,7 @@ func sniff(text string) Format {
 		return Tetrad
 	}
 	for line := range strings.Lines(text) { // dagitty also takes bare lines such as a -> b
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.Contains(line, "->") && !strings.Contains(line, "<-") && !strings.Contains(line, "--") {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !hasArrow(line) {
 			return ""
 		}
 	}

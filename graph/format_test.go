@@ -138,6 +138,8 @@ var foreignFiles = map[string]string{
 	"dag {\nbb=\"0,0,1,1\"\n\"dose mg\" [exposure]\ny [outcome,pos=\"1.0,2.0\"]\ny <- \"dose mg\" [p=\"0.93\"]\nnode <-> y\n}":                                "dose mg>y node~y",
 	"dag { m [latent] x -> m -> {y z} }":      "x>y x>z y~z",
 	"pag { a @-> b <-@ c; c @-@ d; d --@ e }": "a>b c-d c>b d-e",
+	"cause -> effect\ncause <- age\n":         "age>cause cause>effect",
+	"version -> sales\n":                      "version>sales",
 	"x-ray -> dose\ndose -> y\n":              "dose>y x-ray>dose",
 	"Creator \"x\"\ngraph [ directed 1 node [ id \"a\" ] node [ id 1 label \"b&amp;&#246;\" graphics [ x -1.0E+2 ] ] edge [ source \"a\" target 1 ] ]":          "a>b&ö",
 	"graph [ node [ id 0 label \"a\" ] node [ id 1 label \"b\" ] edge [ source 0 target 1 ] ]":                                                                  "a-b",
@@ -182,6 +184,8 @@ func TestFaultyGraphFilesAreExplained(t *testing.T) {
 		"dag " + strings.Repeat("{", 100):                         "nest",
 		"graph [ node [ id 0 ]\nedge [ source 0 target 1 ] ]":     `line 2: the edge's target, "1"`,
 		"Graph Nodes:\nrain;wet\n\nGraph Edges:\n1. rian --> wet": `line 5: unknown node "rian"; did you mean "rain"?`,
+		"Graph Nodes:\na;b\nGraph edges:\n1. a --> b":             `"Graph Edges:"`,
+		"from,to,probability\na,b,0.9\na,b,0.2\n":                 `line 3: "a" -> "b" is given twice`,
 		"Graph Nodes:\na;b\n1. a --> b":                           "must come before",
 	} {
 		_, err := Read(strings.NewReader(text), "")

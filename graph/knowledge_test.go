@@ -140,6 +140,15 @@ func TestConstrainHoldsASuppliedGraphToTheKnowledge(t *testing.T) {
 	wantError(t, err, `"a" -> "d"`, "requires")
 }
 
+func TestConstraintsOnOtherVariablesAreRefused(t *testing.T) {
+	c, _ := (&Knowledge{Forbidden: []Link{{"a", "b"}}}).Resolve(abcd[:2])
+	g := FromProbabilities(abcd, matrix(map[string]float64{"cd": 1}), 0.5, nil)
+	_, err := g.Constrain(c)
+	wantError(t, err, "on 2 variables, and the graph has 4")
+	_, err = g.Draw(1, c)
+	wantError(t, err, "on 2 variables, and the graph has 4")
+}
+
 func FuzzReadKnowledge(f *testing.F) {
 	f.Add(tetradKnowledgeFile)
 	f.Add(yamlKnowledgeFile)

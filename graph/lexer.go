@@ -74,6 +74,10 @@ func (l *lexer) advance(n int) string {
 
 var arrows = []string{"<->", "@->", "<-@", "@-@", "--@", "@--", "-->", "<--", "---", "->", "<-", "--"}
 
+func hasArrow(line string) bool {
+	return slices.ContainsFunc(arrows, func(arrow string) bool { return strings.Contains(line, arrow) })
+}
+
 func (l *lexer) take() token {
 	for {
 		l.advance(len(l.rest) - len(strings.TrimLeftFunc(l.rest, unicode.IsSpace)))

@@ -11,10 +11,10 @@ import (
 type nameCode func(offset int, r rune) bool
 
 // encode writes those characters as %XX, as in a URL. A % is left alone unless it looks like a code.
-func (unsafe nameCode) encode(name string) string {
+func (reserved nameCode) encode(name string) string {
 	var out strings.Builder
 	for offset, r := range name {
-		if _, isCode := percentCode(name[offset:]); !isCode && !unsafe(offset, r) {
+		if _, isCode := percentCode(name[offset:]); !isCode && !reserved(offset, r) {
 			out.WriteRune(r)
 			continue
 		}
@@ -26,7 +26,7 @@ func (unsafe nameCode) encode(name string) string {
 }
 
 // decode undoes encode. It leaves alone what encode cannot have written.
-func (unsafe nameCode) decode(text string) string {
+func (reserved nameCode) decode(text string) string {
 	if !strings.Contains(text, "%") {
 		return text
 	}
@@ -38,7 +38,7 @@ func (unsafe nameCode) decode(text string) string {
 			name = append(name, text[i])
 		}
 	}
-	if unsafe.encode(string(name)) != text {
+	if reserved.encode(string(name)) != text {
 		return text
 	}
 	return string(name)

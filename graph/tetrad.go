@@ -38,13 +38,13 @@ func writeTetrad(out *strings.Builder, g *Graph) error {
 }
 
 func readTetrad(text string, b *builder) error {
-	section, sawNodes := "", false
+	section, seen := "", map[string]bool{}
 	for i, line := range strings.Split(text, "\n") {
 		var err error
 		switch line = strings.TrimSpace(line); {
 		case line == "":
 		case strings.HasSuffix(line, ":") && strings.Contains(line, " "), strings.HasPrefix(line, "Ambiguous triples"):
-			section, sawNodes = line, sawNodes || line == tetradNodes
+			section, seen[line] = line, true
 		case section == tetradNodes:
 			err = readTetradNodes(line, b)
 		case section == tetradEdges:
@@ -54,8 +54,8 @@ func readTetrad(text string, b *builder) error {
 			return atLine(i+1, err)
 		}
 	}
-	if !sawNodes {
-		return fmt.Errorf("a Tetrad graph starts with the line %q", tetradNodes)
+	if !seen[tetradNodes] || !seen[tetradEdges] {
+		return fmt.Errorf("a Tetrad graph needs the lines %q and %q", tetradNodes, tetradEdges)
 	}
 	return nil
 }
