@@ -126,7 +126,7 @@ func (c *collector) alignHeader(rows []record) (names []string, rowNames bool) {
 
 // reserve makes room for that many rows.
 func (c *collector) reserve(rows int) {
-	// Left alone, the collector would let the old copies pile up to twice the table's size.
+	// Left alone, the garbage collector would let the old copies pile up to twice the table's size.
 	const collectAfter = 2 << 20 // cells
 	abandoned := 0
 	for _, column := range c.columns {

@@ -79,11 +79,12 @@ func (r *reading) addConditions(t *Table, c *rawColumn) error {
 	t.Conditions, t.Condition = labels, make([]int, r.rows)
 	for row, value := range c.cells {
 		if math.IsNaN(value) {
-			t.Condition[row] = len(labels)
-			t.Conditions = append(labels, "")
-		} else {
-			t.Condition[row] = int(value)
+			value = float64(len(labels))
 		}
+		t.Condition[row] = int(value)
+	}
+	if slices.Contains(t.Condition, len(labels)) {
+		t.Conditions = append(labels, "")
 	}
 	return nil
 }

@@ -200,6 +200,16 @@ func TestParquetTypes(t *testing.T) {
 	}
 }
 
+func TestMissingCodeMatchesInSinglePrecision(t *testing.T) {
+	var out bytes.Buffer
+	if err := parquet.Write(&out, []struct{ Depth float32 }{{-99.9}, {1.5}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := show(read(t, out.String(), table.Options{Missing: []string{"-99.9"}})); got != "Depth=_ 1.5" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func BenchmarkRead(b *testing.B) {
 	for name, format := range map[string]string{"short": "%.4f,", "long": "%v,"} {
 		text := strings.Repeat("x,", 20) + "\n" + rows(20_000, func(i int) string { return strings.Repeat(fmt.Sprintf(format, math.Sin(float64(i))), 20) })

@@ -121,10 +121,8 @@ func (s *survey) isNumberedHeader(i int) bool {
 		for k := i + 1; k < len(s.records); k++ {
 			if j < len(s.contents[k]) && s.contents[k][j] == holdsNumber {
 				number, _, _ := cell.Parse(cell.Clean(s.records[k].cells[j]))
-				if number.Doubtful {
-					number.Value /= 1000
-				}
-				if low, high = min(low, number.Value), max(high, number.Value); number.Mark == 0 {
+				value := number.With(number.Mark)
+				if low, high = min(low, value), max(high, value); number.Mark == 0 {
 					whole++
 				}
 			}

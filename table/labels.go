@@ -65,7 +65,7 @@ func (r *reading) categories(c *rawColumn) []category {
 	for _, key := range keys {
 		numbers[key] = math.Inf(1)
 		if number, ok := cell.Plain([]byte(key)); ok {
-			numbers[key] = settle(new(rawColumn).noteNumber(number, 0, 1, nil), '.')
+			numbers[key] = number.With('.')
 		}
 	}
 	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })

@@ -105,7 +105,7 @@ func (r *reading) toNumbers(c *rawColumn, s *census, file markEvidence) error {
 	if err != nil {
 		return err
 	}
-	codes := r.missingCodes(mark)
+	codes := r.missingCodes(c, mark)
 	bare := sighting{} // numbers other than zero without a unit, among the first cells
 	for row, value := range c.cells {
 		stored := value
@@ -146,11 +146,15 @@ func settle(value float64, mark byte) float64 {
 }
 
 // missingCodes returns the numbers among Options.Missing, so that -999 also covers -999.0.
-func (r *reading) missingCodes(mark byte) []float64 {
+func (r *reading) missingCodes(c *rawColumn, mark byte) []float64 {
 	var codes []float64
 	for _, text := range r.options.Missing {
 		if number, unit, ok := cell.Parse(text); ok && unit == "" {
-			codes = append(codes, settle(new(rawColumn).noteNumber(number, 0, 1, nil), mark))
+			code := number.With(mark)
+			if c.single {
+				code = float64(float32(code))
+			}
+			codes = append(codes, code)
 		}
 	}
 	return codes

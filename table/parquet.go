@@ -111,7 +111,7 @@ func parquetAside(field *parquet.Column) string {
 func (r *reading) readParquetColumn(ctx context.Context, field *parquet.Column, c *rawColumn) error {
 	pages := field.Pages()
 	defer pages.Close()
-	c.cells = make([]float64, 0, r.rows)
+	c.cells, c.single = make([]float64, 0, r.rows), field.Type().Kind() == parquet.Float
 	logical, values := logicalType(field), make([]parquet.Value, min(r.rows, 1024))
 	for ctx.Err() == nil {
 		page, err := pages.ReadPage()

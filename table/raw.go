@@ -38,6 +38,7 @@ type rawColumn struct {
 	headless bool     // the header had no cell for it
 	ignored  bool     // its cells are not stored
 	verbatim bool     // even numbers are stored as text
+	single   bool     // its numbers are stored in single precision
 	levels   []string // where the options give them
 	aside    string   // the reason to set it aside, where the format's own types give one
 

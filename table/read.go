@@ -16,7 +16,7 @@ import (
 func ReadFile(ctx context.Context, path string, options Options) (*Table, error) {
 	t, err := readFile(ctx, path, options)
 	if err != nil {
-		if cause := (*fs.PathError)(nil); errors.As(err, &cause) {
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err
 		}
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -22,6 +22,14 @@ type Number struct {
 	Doubtful bool
 }
 
+// With returns the value that the number has where mark is the decimal mark.
+func (n Number) With(mark byte) float64 {
+	if n.Doubtful && n.Mark == mark {
+		return n.Value / 1000
+	}
+	return n.Value
+}
+
 var powersOfTen = [...]float64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
