@@ -13,7 +13,7 @@ import (
 )
 
 // Write puts what fill writes at path. If fill fails, whatever was at path stays as it was.
-// A link is followed, and a device or pipe, which cannot be replaced, is written in place.
+// A link to a file is followed, and a device or pipe, which cannot be replaced, is written in place.
 func Write(path string, fill func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -24,10 +24,10 @@ func Write(path string, fill func(io.Writer) error) error {
 		if err != nil {
 			return cannotWrite(path, err)
 		}
-		return errors.Join(fillBuffered(file, fill), file.Close())
+		return errors.Join(fillBuffered(file, path, fill), file.Close())
 	}
 
-	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")
+	draft := filepath.Join(filepath.Dir(path), ".etio-"+rand.Text()+".tmp") // the user's name may leave no room to add to it
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return cannotWrite(path, err)
@@ -39,7 +39,7 @@ func Write(path string, fill func(io.Writer) error) error {
 			return cannotWrite(path, err)
 		}
 	}
-	if err := fillBuffered(file, fill); err != nil {
+	if err := fillBuffered(file, path, fill); err != nil {
 		return err
 	}
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
@@ -59,18 +59,24 @@ func WriteBytes(path string, content []byte) error {
 	})
 }
 
-func fillBuffered(file *os.File, fill func(io.Writer) error) error {
+func fillBuffered(file *os.File, path string, fill func(io.Writer) error) error {
 	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err := fill(buffered); err != nil {
-		return err
+	err := fill(buffered)
+	if err == nil {
+		err = buffered.Flush()
 	}
-	return buffered.Flush()
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == file.Name() {
+		return cannotWrite(path, err)
+	}
+	return err
 }
 
 // cannotWrite names the user's path, not the draft's.
 func cannotWrite(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }

@@ -3,6 +3,7 @@ package atomicfile
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,9 +32,25 @@ func TestFailedWriteKeepsTheOldFileAndLeavesNoDraft(t *testing.T) {
 }
 
 func TestErrorNamesTheUsersPath(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "absent", "out.txt")
-	err := WriteBytes(path, nil)
-	if err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), ".tmp") {
-		t.Errorf("error = %v", err)
+	dir := t.TempDir()
+	for name, fill := range map[string]func(io.Writer) error{
+		filepath.Join("absent", "out.txt"): func(io.Writer) error { return nil },
+		"taken":                            func(io.Writer) error { return os.Mkdir(filepath.Join(dir, "taken"), 0o700) },
+		"full": func(io.Writer) error {
+			drafts, _ := filepath.Glob(filepath.Join(dir, "*.tmp"))
+			return &fs.PathError{Op: "write", Path: drafts[0], Err: errors.New("no space left")}
+		},
+	} {
+		path := filepath.Join(dir, name)
+		err := Write(path, fill)
+		if err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), ".tmp") {
+			t.Errorf("%s: error = %v", name, err)
+		}
+	}
+}
+
+func TestLongestNameCanBeWritten(t *testing.T) {
+	if err := WriteBytes(filepath.Join(t.TempDir(), strings.Repeat("n", 255)), nil); err != nil {
+		t.Error(err)
 	}
 }
