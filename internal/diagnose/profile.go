@@ -12,7 +12,8 @@ type profile struct {
 	observed        int
 	low, high       float64
 	lowRow, highRow int
-	// majority counts the commonest value, if that fills more than half of the observed cells.
+	// majority counts the commonest value, if that fills over three quarters of the observed cells.
+	// Otherwise it may be 0.
 	majority int
 	aside    bool // discovery does not use it
 	shadowed bool // it all but repeats another column, which stands for it in the search for dependencies

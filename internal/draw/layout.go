@@ -138,7 +138,7 @@ func (l *layout) placeLabels(routes [][]point, size point) []point {
 					cost += 20
 				}
 			}
-			for o, other := range curves[:min(len(curves), len(l.routes))] {
+			for o, other := range curves[:len(l.routes)] { // spare edges are not in the way
 				if o != e && slices.ContainsFunc(other, label.holds) {
 					cost++
 				}
