@@ -8,11 +8,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"maps"
-	"reflect"
-	"slices"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/etio/etio/internal/atomicfile"
 )
@@ -100,58 +95,4 @@ func fillVectors(vectors [][]float32, content []byte) error {
 		return mismatch
 	}
 	return nil
-}
-
-// continues says why the run of recipe, whose start is fresh, cannot take up from saved.
-func continues(saved, fresh *state, recipe *Recipe) error {
-	var before, now map[string]any
-	if err := errors.Join(yaml.Unmarshal([]byte(saved.Recipe), &before), yaml.Unmarshal([]byte(fresh.Recipe), &now)); err != nil {
-		return err
-	}
-	savedSteps, _ := before["steps"].(int)
-	for _, free := range []string{"steps", "description", "time_budget", "checkpoint_every", "log_every"} {
-		delete(before, free)
-		delete(now, free)
-	}
-	if fresh.Inputs[casesKey] != "" { // a folder is known by its content, not by its path
-		now["prior"] = before["prior"]
-	}
-	if key := firstDifference(before, now); key != "" {
-		return fmt.Errorf("it belongs to a recipe that differs in %s", key)
-	}
-	for _, input := range allKeys(saved.Inputs, fresh.Inputs) {
-		if saved.Inputs[input] != fresh.Inputs[input] {
-			return fmt.Errorf("it belongs to a run that differs in its %s", input)
-		}
-	}
-	if saved.Step > recipe.Steps {
-		return fmt.Errorf("it is at step %d, past the %d asked for", saved.Step, recipe.Steps)
-	}
-	if !recipe.Schedule.agree(saved.Step, savedSteps, recipe.Steps) {
-		return fmt.Errorf("its first %d of %d steps had other learning rates than a run of %d would have (to build on its weights, name them as the initial ones of a new output)",
-			saved.Step, savedSteps, recipe.Steps)
-	}
-	return nil
-}
-
-// firstDifference returns the dotted path of the first key whose values differ, or "".
-func firstDifference(a, b map[string]any) string {
-	for _, key := range allKeys(a, b) {
-		if reflect.DeepEqual(a[key], b[key]) {
-			continue
-		}
-		innerA, isBlockA := a[key].(map[string]any)
-		innerB, isBlockB := b[key].(map[string]any)
-		if isBlockA && isBlockB && key != "prior" {
-			return key + "." + firstDifference(innerA, innerB)
-		}
-		return key
-	}
-	return ""
-}
-
-func allKeys[Value any](a, b map[string]Value) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(keys)
-	return slices.Compact(keys)
 }

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/etio/etio/internal/atomicfile"
 	"github.com/etio/etio/internal/nn"
 )
@@ -25,7 +27,6 @@ const (
 // Keys of a weight file's metadata.
 const (
 	ArchitectureKey = "architecture"
-	formatKey       = "format"
 	versionKey      = "version"
 	recipeKey       = "recipe"
 	stepsKey        = "steps"
@@ -46,7 +47,11 @@ func (r *run[E]) restore(cases cases) (err error) {
 			return fmt.Errorf("the initial weights: %w", err)
 		}
 	}
-	if path := r.options.Output + CheckpointSuffix; !r.options.Restart {
+	path := r.options.Output + CheckpointSuffix
+	if _, err := os.Stat(path); r.recipe.checkpoint != nil && (err != nil || r.options.Restart) {
+		return fmt.Errorf("%s is a checkpoint, which only resumes its own run; name the weights beside it as the output, and do not restart", r.recipe.Origin)
+	}
+	if !r.options.Restart {
 		if err := r.resume(path); err != nil {
 			return fmt.Errorf("cannot resume from %s: %w; to start over, delete it or restart", path, err)
 		}
@@ -55,7 +60,7 @@ func (r *run[E]) restore(cases cases) (err error) {
 		return err
 	}
 	if r.options.Restart {
-		if err := os.Remove(r.options.Output + CheckpointSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -78,6 +83,15 @@ func (r *run[E]) beginning(cases cases) (*state, error) {
 	if digest != "" {
 		inputs[casesKey] = digest
 	}
+	if from := r.recipe.checkpoint; from != nil {
+		if digest, ok := from.Inputs[initKey]; ok {
+			inputs[initKey] = digest
+		}
+		// Spelling a mix out a second time can move the last digit of its weights.
+		if r.recipe.Prior.Kind == yaml.MappingNode {
+			resolved.Prior = r.recipe.Prior
+		}
+	}
 	if r.options.Init != nil {
 		inputs[initKey] = fmt.Sprintf("sha256:%x", sha256.Sum256(r.options.Init))
 	}
@@ -94,25 +108,6 @@ func (r *run[E]) loadInit() error {
 		return fmt.Errorf("their architecture is %q, and the recipe's %q", found, r.recipe.Architecture)
 	}
 	return file.LoadPart(r.params)
-}
-
-func (r *run[E]) resume(path string) error {
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	saved, vectors, err := parseCheckpoint(content)
-	if err != nil {
-		return err
-	}
-	if err := continues(saved, r.state, r.recipe); err != nil {
-		return err
-	}
-	saved.Recipe = r.Recipe
-	r.state, r.resumedAt = saved, saved.Step
-	return fillVectors(r.vectors(), vectors)
 }
 
 // checkGroup makes sure that all processes stand at the step of the first.

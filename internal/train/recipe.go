@@ -13,10 +13,11 @@ import (
 	"github.com/etio/etio/internal/strictyaml"
 )
 
-// format numbers the layout of recipes, checkpoints and the metadata of weights.
+// format numbers the layout of recipes and checkpoints.
 const format = 1
 
 // Recipe says what to train, on what and how. docs/training.md describes each key.
+// Stored recipes lack the keys that came later, so a new key's default must be the old behaviour.
 type Recipe struct {
 	Format       int       `yaml:"format"`
 	Description  string    `yaml:"description,omitempty"`
@@ -46,6 +47,11 @@ type Recipe struct {
 	// Origin names the recipe in errors, and Folder is where its relative paths start.
 	Origin string `yaml:"-"`
 	Folder string `yaml:"-"`
+
+	// checkpoint is the state that the recipe was taken from, if any.
+	checkpoint *state
+	// networkDefaults stand in for the keys that an older checkpoint's network block lacks.
+	networkDefaults yaml.Node
 }
 
 // Optimizer holds the settings of AdamW.
@@ -104,8 +110,11 @@ func (r Range) MarshalYAML() (any, error) {
 // IsZero lets omitempty leave the range out.
 func (r Range) IsZero() bool { return r == Range{} }
 
-// ParseRecipe reads a recipe. Origin names it in errors.
+// ParseRecipe reads a recipe, or the one in a checkpoint. Origin names it in errors.
 func ParseRecipe(text []byte, origin string) (*Recipe, error) {
+	if bytes.HasPrefix(text, []byte(checkpointMagic)) {
+		return recipeOfCheckpoint(text, origin)
+	}
 	root, err := strictyaml.Parse(text, format)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", origin, err)
@@ -145,12 +154,8 @@ func DecodeRecipe(root *yaml.Node, origin string) (*Recipe, error) {
 // RecipeOf returns the recipe in a weight file's metadata, for building the network. It leaves out
 // the prior, which can take longer to parse than the network takes to run.
 func RecipeOf(metadata map[string]string) (*Recipe, error) {
-	stated, ok := metadata[formatKey]
-	if !ok || metadata[recipeKey] == "" {
+	if metadata[recipeKey] == "" {
 		return nil, errors.New("the weights carry no recipe; they were not made by etio train")
-	}
-	if stated != fmt.Sprint(format) {
-		return nil, fmt.Errorf("the weights have format %q; this version of Etio reads format %d", stated, format)
 	}
 	return ParseRecipe(withoutPrior(metadata[recipeKey]), "the recipe in the weights")
 }
@@ -173,6 +178,9 @@ func withoutPrior(text string) []byte {
 // DecodeNetwork reads the network block into config, a pointer to the model's defaults, and writes
 // all of config back into the block, so that stored recipes outlive a change of defaults.
 func (r *Recipe) DecodeNetwork(config any) error {
+	if err := r.networkDefaults.Encode(config); err != nil {
+		return err
+	}
 	if err := strictyaml.Decode(&r.Network, config); err != nil {
 		return r.fault(err)
 	}

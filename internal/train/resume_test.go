@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -130,9 +131,7 @@ func TestCheckpointThatDoesNotFitIsRefusedAndKept(t *testing.T) {
 		{everything, nil, "not a checkpoint"},
 		{everything, bytes.Replace(sound, []byte(`"format":1`), []byte(`"format":2`), 1), "format 2"},
 	} {
-		if err := os.WriteFile(output+CheckpointSuffix, test.checkpoint, 0o666); err != nil {
-			t.Fatal(err)
-		}
+		write(t, output+CheckpointSuffix, test.checkpoint)
 		task, recipe := toy(t, test.settings)
 		_, err := Run[toyExample](t.Context(), task, recipe, Options{Output: output})
 		if err == nil || !strings.Contains(err.Error(), test.want) || !bytes.Equal(read(t, output+CheckpointSuffix), test.checkpoint) {
@@ -141,5 +140,84 @@ func TestCheckpointThatDoesNotFitIsRefusedAndKept(t *testing.T) {
 	}
 	if status, _ := trainToy(t, everything+"seed: 2", Options{Output: output, Restart: true}); status.ResumedAt != 0 {
 		t.Errorf("a restart resumed at step %d", status.ResumedAt)
+	}
+}
+
+func TestCheckpointResumesWithoutTheKeysThatCameLater(t *testing.T) {
+	output := newOutput(t)
+	interrupt(t, everything, output, 49)
+	task, recipe := toy(t, everything)
+	r, err := start[toyExample](task, recipe, Options{Output: output})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.close()
+	older := r.state
+	for old, replacement := range map[string]string{
+		"shards: 4\n": "", "  beta2: 0.98\n": "", "network:\n  width: 16\n": "network: {}\n", "  description: ": "  description: reworded ",
+	} {
+		if !strings.Contains(older.Recipe, old) {
+			t.Fatalf("there is no %q in\n%s", old, older.Recipe)
+		}
+		older.Recipe = strings.Replace(older.Recipe, old, replacement, 1)
+	}
+	delete(older.Inputs, "flavour")
+	if err := writeCheckpoint(output+CheckpointSuffix, older, r.vectors()); err != nil {
+		t.Fatal(err)
+	}
+
+	task, recipe = toy(t, everything+"network: {width: 8}")
+	if _, err := Run[toyExample](t.Context(), task, recipe, Options{Output: output}); err == nil || !strings.Contains(err.Error(), "differs in network.width") {
+		t.Errorf("with a new key that is not at its default: %v", err)
+	}
+	status, got := trainToy(t, everything, Options{Output: output})
+	if _, want := trainToy(t, everything, Options{}); status.ResumedAt != 50 || !bytes.Equal(got, want) {
+		t.Errorf("resumed at step %d to other weights", status.ResumedAt)
+	}
+}
+
+// goOn trains with a checkpoint for a recipe, and no time budget.
+func goOn(t *testing.T, checkpoint string, options Options) (Status, error) {
+	t.Helper()
+	recipe, err := ParseRecipe(read(t, checkpoint), checkpoint)
+	if err != nil {
+		t.Fatal(err)
+	}
+	recipe.TimeBudget = 0
+	return TrainerOf(newToyTask)(t.Context(), recipe, options)
+}
+
+func TestCheckpointAsRecipeNeedsNothingThatTheRunBeganWith(t *testing.T) {
+	prior := filepath.Join(t.TempDir(), "prior.yaml")
+	// Sixths and twelfths, rounded, do not sum to 1.
+	write(t, prior, []byte("format: 1\nmix: ["+strings.Repeat("{base: pair-linear-gauss, weight: 2}, ", 5)+"pair-linear-gauss, pair-linear-gauss]"))
+	train := func(settings string, options Options) error {
+		task, recipe := toy(t, settings)
+		recipe.SetPrior(prior)
+		recipe.Rows = Range{20, 20}
+		_, err := Run[toyExample](t.Context(), task, recipe, options)
+		return err
+	}
+	_, first := trainToy(t, "steps: 1", Options{})
+	_, upgraded := trainToy(t, "steps: 2", Options{})
+	unbroken, output := newOutput(t), newOutput(t)
+	if err := errors.Join(train(everything, Options{Output: unbroken, Init: first}), train(everything+"time_budget: 1ns", Options{Output: output, Init: first})); err != nil {
+		t.Fatal(err)
+	}
+	for _, init := range [][]byte{upgraded, nil} {
+		if err := train(everything, Options{Output: output, Init: init}); err == nil || !strings.Contains(err.Error(), "initial weights; to go on as it began") {
+			t.Errorf("with other initial weights: %v", err)
+		}
+	}
+
+	write(t, prior, nil)
+	checkpoint := output + CheckpointSuffix
+	for _, options := range []Options{{Output: newOutput(t)}, {Output: output, Restart: true}} {
+		if _, err := goOn(t, checkpoint, options); err == nil || !strings.Contains(err.Error(), "only resumes its own run") {
+			t.Errorf("%+v: %v", options, err)
+		}
+	}
+	if status, err := goOn(t, checkpoint, Options{Output: output}); err != nil || status.ResumedAt == 0 || !bytes.Equal(read(t, output), read(t, unbroken)) {
+		t.Errorf("resumed at step %d to other weights: %v", status.ResumedAt, err)
 	}
 }

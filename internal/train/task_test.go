@@ -119,6 +119,13 @@ func read(t testing.TB, path string) []byte {
 	return content
 }
 
+func write(t testing.TB, path string, content []byte) {
+	t.Helper()
+	if err := os.WriteFile(path, content, 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // decode returns the numbers and the metadata in the weight file of a toy of the default width.
 func decode(t testing.TB, content []byte) ([]float32, map[string]string) {
 	t.Helper()
