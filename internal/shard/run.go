@@ -10,11 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/etio/etio/internal/atomicfile"
-	"github.com/etio/etio/internal/parallel"
 )
 
 // Job is a piece of work whose result survives a round trip through JSON.
@@ -43,9 +41,7 @@ type Options struct {
 	Shard Shard
 	// Folder keeps a file per job, and is made if need be. Without one nothing is kept.
 	Folder string
-	// Workers is the number of jobs at once; 0 means one.
-	Workers int
-	// Progress, if set, hears of each of the shard's jobs when it is over, one call at a time.
+	// Progress, if set, hears of each of the shard's jobs when it is over.
 	Progress func(name string, done, total int)
 }
 
@@ -57,8 +53,8 @@ type record[Result any] struct {
 	Result Result `json:"result,omitzero"`
 }
 
-// Run does the shard's jobs that have no result yet, failed ones included, and returns the outcomes
-// of all jobs in order. One job's failure does not stop the rest; only a cancelled context or a
+// Run does, one by one, the shard's jobs that have no result yet, failed ones included, and returns the
+// outcomes of all jobs in order. One job's failure does not stop the rest; only a cancelled context or a
 // folder that cannot be written does. The shard that ends last finds none pending, and so can merge.
 func Run[Result any](ctx context.Context, jobs []Job[Result], options Options) ([]Outcome[Result], error) {
 	if options.Folder != "" {
@@ -75,20 +71,19 @@ func Run[Result any](ctx context.Context, jobs []Job[Result], options Options) (
 		}
 	}
 	outcomes := make([]Outcome[Result], len(jobs))
-	var progress sync.Mutex
-	done := 0
-	err := parallel.ForWorkers(ctx, max(1, options.Workers), len(mine), func(_, turn int) (err error) {
-		job := jobs[mine[turn]]
-		if outcomes[mine[turn]], err = job.finish(ctx, options.Folder); err != nil || options.Progress == nil {
-			return err
+	for turn, index := range mine {
+		err := ctx.Err()
+		if err == nil {
+			outcomes[index], err = jobs[index].finish(ctx, options.Folder)
 		}
-		progress.Lock()
-		defer progress.Unlock()
-		done++
-		options.Progress(job.Name, done, len(mine))
-		return nil
-	})
-	if err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if options.Progress != nil {
+			options.Progress(jobs[index].Name, turn+1, len(mine))
+		}
+	}
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	for index, job := range jobs {

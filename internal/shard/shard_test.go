@@ -73,7 +73,7 @@ func run(t *testing.T, jobs []Job[int], options Options) (results string, ran, p
 }
 
 func TestShardsMergeToTheWholeAndSkipFinishedWork(t *testing.T) {
-	want, _, _ := run(t, squares("a"), Options{Workers: 3})
+	want, _, _ := run(t, squares("a"), Options{})
 	folder := filepath.Join(t.TempDir(), "parts")
 	for _, test := range []struct {
 		key          string
