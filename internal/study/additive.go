@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -9,6 +10,8 @@ import (
 	"github.com/etio/etio/internal/train"
 	"github.com/etio/etio/sim"
 )
+
+var errNotAdditive = errors.New("the errors are measured against the true noise, so the prior must have additive noise and no distortions")
 
 // namedPrior supplies the models of an experiment on mechanisms.
 type namedPrior struct {

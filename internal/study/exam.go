@@ -28,8 +28,6 @@ func tasks() []string {
 	return []string{noiseTask, generationTask, interventionTask, counterfactualTask}
 }
 
-var errNotAdditive = errors.New("the errors are measured against the true noise, so the prior must have additive noise and no distortions")
-
 // exam is a context to fit, and questions on held-out rows with the true model's answers.
 type exam struct {
 	context *table.Table
@@ -100,14 +98,6 @@ func (e *exam) sit(ctx context.Context, ways fitters, discover bool) (map[string
 		}
 	}
 	return marks, nil
-}
-
-func (f fitters) fit(ctx context.Context, mechanisms string, t *table.Table, g *graph.Graph) (*etio.Model, error) {
-	model, err := etio.Fit(ctx, t, etio.FitOptions{Graph: g, Mechanisms: mechanisms, Weights: f.Weights})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", mechanisms, err)
-	}
-	return model, nil
 }
 
 func (e *exam) mark(ctx context.Context, model *etio.Model) (map[string]float64, error) {

@@ -4,18 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/etio/etio"
-	"github.com/etio/etio/internal/model/condfip"
-	"github.com/etio/etio/internal/parallel"
 	"github.com/etio/etio/internal/shard"
 	"github.com/etio/etio/internal/strictyaml"
-	"github.com/etio/etio/internal/suggest"
 )
 
 const (
@@ -47,50 +41,6 @@ func (s setting) graph() string {
 }
 
 func (s setting) String() string { return fmt.Sprintf("%d rows, %s graph", s.Rows, s.graph()) }
-
-// fitters are the ways of fitting that an experiment compares.
-type fitters struct {
-	Mechanisms []string `yaml:"mechanisms"`
-	// Weights is a file to use in place of the shipped Cond-FiP.
-	Weights string `yaml:"weights"`
-}
-
-// resolve checks the keys and fills in their defaults.
-func (f *fitters) resolve(file experiment) error {
-	if len(f.Mechanisms) == 0 {
-		f.Mechanisms = etio.MechanismNames()
-	}
-	node := strictyaml.Find(file.root, "mechanisms")
-	for i, name := range f.Mechanisms {
-		if !slices.Contains(etio.MechanismNames(), name) {
-			return strictyaml.Errorf(node, "%w", suggest.Unknown("mechanisms", name, etio.MechanismNames()))
-		}
-		if slices.Contains(f.Mechanisms[:i], name) {
-			return strictyaml.Errorf(node, "%s is listed twice", name)
-		}
-	}
-	if f.Weights == "" {
-		return nil
-	}
-	if !filepath.IsAbs(f.Weights) {
-		f.Weights = filepath.Join(file.folder, f.Weights)
-	}
-	content, err := os.ReadFile(f.Weights)
-	if err == nil {
-		_, err = condfip.Load(content)
-	}
-	if err != nil {
-		return strictyaml.Errorf(strictyaml.Find(file.root, "weights"), "%w", err)
-	}
-	return nil
-}
-
-func (f fitters) identity() string {
-	if f.Weights == "" {
-		return fmt.Sprint(f.Mechanisms)
-	}
-	return fmt.Sprint(f.Mechanisms, shard.DigestFiles(f.Weights))
-}
 
 // protocol is how much is asked of each cell.
 type protocol struct {
@@ -179,8 +129,6 @@ func mechanismPanels(cells []*mechanismCell, title string) []panel {
 	return panels
 }
 
-func scoreKey(series, task string) string { return series + "/" + task }
-
 // mechanismCell scores every way of fitting on the same simulated models.
 type mechanismCell struct {
 	prior     namedPrior
@@ -222,29 +170,6 @@ func (c *mechanismCell) run(ctx context.Context, _ func(string)) (map[string]sco
 		if published, ok := c.published(task); ok {
 			scores[scoreKey(publishedSeries, task)] = published
 		}
-	}
-	return scores, nil
-}
-
-// repeat runs trial that many times, on all cores, and summarises each of the numbers that it returns.
-func repeat(ctx context.Context, count int, trial func(index int) (map[string]float64, error)) (map[string]score, error) {
-	results := make([]map[string]float64, count)
-	err := parallel.For(ctx, count, func(index int) (err error) {
-		if results[index], err = trial(index); err != nil {
-			return fmt.Errorf("table %d: %w", index+1, err)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	scores := map[string]score{}
-	for key := range results[0] {
-		values := make([]float64, count)
-		for index, result := range results {
-			values[index] = result[key]
-		}
-		scores[key] = summarise(values)
 	}
 	return scores, nil
 }

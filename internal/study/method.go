@@ -10,8 +10,6 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// methods lists what a series may name. The first two are the shipped networks.
-
 // methodRun scores a method of etio discover on one test.
 type methodRun struct {
 	method string

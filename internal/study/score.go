@@ -1,11 +1,15 @@
 package study
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/etio/etio/internal/parallel"
 )
 
 // score is a mean over tables with its 95% interval.
@@ -38,4 +42,29 @@ func summarise(values []float64) score {
 	}
 	s.Low, s.High = max(0, min(s.Mean, centre-radius)), max(s.Mean, centre+radius)
 	return s
+}
+
+func scoreKey(series, task string) string { return series + "/" + task }
+
+// repeat runs trial that many times, on all cores, and summarises each of the numbers that it returns.
+func repeat(ctx context.Context, count int, trial func(index int) (map[string]float64, error)) (map[string]score, error) {
+	results := make([]map[string]float64, count)
+	err := parallel.For(ctx, count, func(index int) (err error) {
+		if results[index], err = trial(index); err != nil {
+			return fmt.Errorf("table %d: %w", index+1, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	scores := map[string]score{}
+	for key := range results[0] {
+		values := make([]float64, count)
+		for index, result := range results {
+			values[index] = result[key]
+		}
+		scores[key] = summarise(values)
+	}
+	return scores, nil
 }

@@ -1,16 +1,12 @@
 package study
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/shard"
@@ -25,23 +21,6 @@ type testSet struct {
 	// count is 0 where any number can be drawn.
 	count int
 	draw  func(index int) (*sim.Case, error)
-}
-
-// identify returns a key that is the same for priors that differ only in wording.
-func identify(prior *sim.Prior) (string, error) {
-	var settings map[string]any
-	if err := yaml.Unmarshal(prior.YAML(), &settings); err != nil {
-		return "", err
-	}
-	delete(settings, "description")
-	sorted, err := yaml.Marshal(settings)
-	return string(sorted), err
-}
-
-// seedOf turns a key into a seed. Training draws its seeds another way, so no table is in both.
-func seedOf(key string, index int) uint64 {
-	digest := sha256.Sum256(fmt.Appendln(nil, key, index))
-	return binary.LittleEndian.Uint64(digest[:])
 }
 
 func simulatedTests(prior *sim.Prior, rows int, seed uint64) (testSet, error) {
