@@ -1,4 +1,4 @@
-# Steady steps of the shipped pairnet: the small fixed pool is ready before the log's first row.
+# Steady steps of a three-block pairnet: the small fixed pool is ready before the log's first row.
 format: 1
 architecture: pairnet
 network: {width: 80, hidden: 160, channels: 32, blocks: 3, knowledge: 0.1}

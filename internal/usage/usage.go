@@ -1,4 +1,4 @@
-// Package usage tells what this process has consumed so far.
+// Package usage tells what this process has consumed so far, and whether a job fits in memory.
 package usage
 
 import "time"
