@@ -13,7 +13,7 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// CheckOptions adjust Check. The zero value is ready to use.
+// CheckOptions are the settings of [Check].
 type CheckOptions struct {
 	// Knowledge directs undecided edges. A graph that goes against it is an error.
 	Knowledge *graph.Knowledge
@@ -35,7 +35,7 @@ const (
 	Uninformative Verdict = "uninformative"
 )
 
-// CheckResult is the answer of Check.
+// CheckResult is the answer of [Check].
 type CheckResult struct {
 	Verdict Verdict `json:"verdict"`
 	// Tests counts the implied independences that were tested, one for each pair without an edge.
@@ -73,15 +73,8 @@ func Check(ctx context.Context, t *table.Table, g *graph.Graph, options CheckOpt
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
-	constraints, err := options.Knowledge.Resolve(t.Names())
+	aligned, err := conformed(g, t, options.Knowledge)
 	if err != nil {
-		return nil, err
-	}
-	aligned, err := g.Align(t.Names())
-	if err != nil {
-		return nil, err
-	}
-	if aligned, err = aligned.Constrain(constraints); err != nil {
 		return nil, err
 	}
 	found, err := indep.Check(ctx, t, aligned, options.Seed)
@@ -134,8 +127,7 @@ func checkWarnings(t *table.Table, supplied *graph.Graph, found *indep.Result) [
 	warn := func(code string, columns []string, format string, args ...any) {
 		warnings = append(warnings, table.Warning{Code: code, Columns: columns, Message: fmt.Sprintf(format, args...)})
 	}
-	if len(supplied.Variables) < len(t.Columns) {
-		unnamed := slices.DeleteFunc(t.Names(), func(name string) bool { return slices.Contains(supplied.Variables, name) })
+	if unnamed := unnamedColumns(supplied, t); len(unnamed) > 0 {
 		warn("not-in-graph", unnamed, "the graph does not name %s, which it is taken to leave unlinked; exclude any column that it is not meant to cover", inWords(unnamed))
 	}
 	var gappy []string

@@ -3,7 +3,6 @@ package etio
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/etio/etio/graph"
@@ -103,28 +102,9 @@ func (c *contents) tieCopies(warnings []table.Warning) error {
 	return nil
 }
 
-func (c *contents) adopt(supplied *graph.Graph) error {
-	if err := supplied.Validate(); err != nil {
-		return err
-	}
-	for _, name := range supplied.Variables {
-		if _, err := c.Table.Index(name); err != nil {
-			return fmt.Errorf("the graph does not fit the table: %w", err)
-		}
-	}
-	aligned, err := supplied.Align(c.Table.Names())
-	if err != nil {
-		return err
-	}
-	constraints, err := c.Knowledge.Resolve(c.Table.Names())
-	if err != nil {
-		return err
-	}
-	if c.Graph, err = aligned.Constrain(constraints); err != nil {
-		return err
-	}
-	unnamed := slices.DeleteFunc(c.Table.Names(), func(name string) bool { return slices.Contains(supplied.Variables, name) })
-	c.Warnings = slices.Concat(c.Table.Warnings,
-		warnOf("not-in-graph", unnamed, "the graph does not name %s, which the model takes to be unrelated to the rest"))
-	return nil
+func (c *contents) adopt(supplied *graph.Graph) (err error) {
+	c.Warnings = slices.Concat(c.Table.Warnings, warnOf("not-in-graph", unnamedColumns(supplied, c.Table),
+		"the graph does not name %s, which the model takes to be unrelated to the rest"))
+	c.Graph, err = conformed(supplied, c.Table, c.Knowledge)
+	return err
 }

@@ -5,18 +5,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/draw"
 	"github.com/etio/etio/table"
 )
-
-// mostListed is how many names a line of the text answer spells out.
-const mostListed = 30
 
 func (d discovered) writeText(w io.Writer) error {
 	var text strings.Builder
@@ -110,35 +105,4 @@ func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
 	if len(pairs) > mostShown {
 		fmt.Fprintf(text, "  and %d more pairs, which --format json lists\n", len(pairs)-mostShown)
 	}
-}
-
-// formatProbability does not round a doubt away.
-func formatProbability(p float64) string {
-	switch {
-	case p >= 0.995 && p < 1:
-		return ">0.99"
-	case p > 0 && p < 0.005:
-		return "<0.01"
-	default:
-		return fmt.Sprintf("%.2f", p)
-	}
-}
-
-func listNames(names []string) string {
-	shown := make([]string, min(len(names), mostListed))
-	for i := range shown {
-		shown[i] = printable(names[i])
-	}
-	if len(names) > len(shown) {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-len(shown))
-	}
-	return strings.Join(shown, ", ")
-}
-
-// printable quotes a name that holds a line break or would steer the terminal.
-func printable(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return strconv.Quote(name)
-	}
-	return name
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -32,8 +31,8 @@ and embed. It holds the table's rows, so share it only as you would the table.`,
 			if err != nil {
 				return err
 			}
-			if err := checkModelPath(args[0], saved.path); err != nil {
-				return err
+			if saved.path == "" {
+				return wrongCall(errors.New("name the file for the model, as in -o model.etio"))
 			}
 			model, err := flags.load(cmd, args[0])
 			if err != nil {
@@ -65,18 +64,6 @@ and embed. It holds the table's rows, so share it only as you would the table.`,
 	cmd.Flags().StringVar(&printout.format, "format", "", "of the summary: text (default) or json")
 	flags.register(cmd)
 	return cmd
-}
-
-func checkModelPath(tablePath, modelPath string) error {
-	if modelPath == "" {
-		return wrongCall(errors.New("name the file for the model, as in -o model.etio"))
-	}
-	source, sourceErr := os.Stat(tablePath)
-	target, targetErr := os.Stat(modelPath)
-	if sourceErr == nil && targetErr == nil && os.SameFile(source, target) {
-		return wrongCall(fmt.Errorf("the model would replace its own table, %s; name another file with -o", tablePath))
-	}
-	return nil
 }
 
 func graphSource(model *etio.Model) string {

@@ -69,7 +69,9 @@ func TestModelCommandsRefuseWhatTheyCannotAnswer(t *testing.T) {
 		message string
 	}{
 		{[]string{"fit"}, exitWrongCall, "-o model.etio"},
-		{[]string{"fit", "-o", tablePath}, exitWrongCall, "its own table"},
+		{[]string{"fit", "-o", tablePath}, exitWrongCall, "its own input"},
+		{[]string{"sample", "-o", tablePath}, exitWrongCall, "its own input"},
+		{[]string{"sample", "-o", graphPath}, exitWrongCall, "its own input"},
 		{[]string{"sample", "-n", "-3"}, exitWrongCall, "whole number"},
 		{[]string{"sample", "--do", "dose"}, exitWrongCall, "NAME=VALUE"},
 		{[]string{"sample", "--mechanisms", "condfib"}, exitWrongCall, `"condfip"`},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,6 +65,29 @@ func (o *outputFlags) write(cmd *cobra.Command, fill func(io.Writer) error) erro
 		return err
 	}
 	return buffered.Flush()
+}
+
+// protectInputs refuses an -o that names one of the files that the command reads.
+func protectInputs(cmd *cobra.Command, inputs []string) error {
+	valueOf := func(name string) string {
+		if flag := cmd.Flags().Lookup(name); flag != nil {
+			return flag.Value.String()
+		}
+		return ""
+	}
+	target, err := os.Stat(valueOf("output"))
+	if err != nil || !target.Mode().IsRegular() {
+		return nil //nolint:nilerr // there is no file to lose
+	}
+	for _, name := range []string{"graph", "knowledge", "noise", "rows", "weights"} {
+		inputs = append(slices.Clip(inputs), valueOf(name))
+	}
+	for _, path := range inputs {
+		if source, err := os.Stat(path); err == nil && os.SameFile(source, target) {
+			return fmt.Errorf("the output would overwrite its own input, %s; name another file with -o", path)
+		}
+	}
+	return nil
 }
 
 // envelope is what every JSON answer starts with; embed it in the answer's struct.

@@ -53,8 +53,8 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), protectInputs(cmd, args))
 			started = err == nil
 			return err
 		},
