@@ -140,23 +140,6 @@ func mulAddRowsAVX512(dst Matrix, x Matrix, factors []float32)
 //go:noescape
 func mulAddRowsAVX2(dst Matrix, x Matrix, factors []float32)
 
-func mulAddAt(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int {
-	switch active {
-	case avx512:
-		return mulAddAtAVX512(dst, a, b, dstRows, aRows, bRows)
-	case avx2:
-		return mulAddAtAVX2(dst, a, b, dstRows, aRows, bRows)
-	default:
-		return mulAddAtGo(dst, a, b, dstRows, aRows, bRows)
-	}
-}
-
-//go:noescape
-func mulAddAtAVX512(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int
-
-//go:noescape
-func mulAddAtAVX2(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int
-
 func softmaxColumns(x Matrix, scale float32) {
 	switch active {
 	case avx512:
@@ -547,23 +530,6 @@ func sumAVX512(x []float32) float32
 
 //go:noescape
 func sumAVX2(x []float32) float32
-
-func maximum(x []float32) float32 {
-	switch active {
-	case avx512:
-		return maximumAVX512(x)
-	case avx2:
-		return maximumAVX2(x)
-	default:
-		return maximumGo(x)
-	}
-}
-
-//go:noescape
-func maximumAVX512(x []float32) float32
-
-//go:noescape
-func maximumAVX2(x []float32) float32
 
 func flushTiny(dst []float32, x []float32) {
 	switch active {

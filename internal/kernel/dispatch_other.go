@@ -20,10 +20,6 @@ func sumProducts(dst []float32, a Matrix, b Matrix) { sumProductsGo(dst, a, b) }
 
 func mulAddRows(dst Matrix, x Matrix, factors []float32) { mulAddRowsGo(dst, x, factors) }
 
-func mulAddAt(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int {
-	return mulAddAtGo(dst, a, b, dstRows, aRows, bRows)
-}
-
 func softmaxColumns(x Matrix, scale float32) { softmaxColumnsGo(x, scale) }
 
 func softmaxColumnsGrad(grad Matrix, p Matrix, scale float32) { softmaxColumnsGradGo(grad, p, scale) }
@@ -77,8 +73,6 @@ func siluGrad(dx []float32, dy []float32, x []float32) { siluGradGo(dx, dy, x) }
 func dot(a []float32, b []float32) float32 { return dotGo(a, b) }
 
 func sum(x []float32) float32 { return sumGo(x) }
-
-func maximum(x []float32) float32 { return maximumGo(x) }
 
 func flushTiny(dst []float32, x []float32) { flushTinyGo(dst, x) }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 )
 
+func (set instructionSet) String() string { return [...]string{"Go", "AVX2", "AVX-512", "NEON"}[set] }
+
 // eachSet runs the test on every implementation that this processor can run.
 func eachSet(t *testing.T, test func(t *testing.T)) {
 	for _, set := range supported() {

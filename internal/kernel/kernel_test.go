@@ -27,14 +27,8 @@ func TestKernelsEqualTheirPlainLoops(t *testing.T) {
 		"LeakyReLUGrad": binary(func(dx, dy, x []float32) { LeakyReLUGrad(dx, dy, x, 0.1) }),
 		"ScaleShift":    unary(func(dst, x []float32) { ScaleShift(dst, 3, x, -2) }),
 		"Axpy":          unary(func(dst, x []float32) { Axpy(dst, 3, x) }),
-		"Softmax":       func(g *guarded, _, n int) { g.vector(1)[0] = Softmax(g.vector(n), g.vector(n)) },
 		"Dot":           func(g *guarded, _, n int) { g.vector(1)[0] = Dot(g.vector(n), g.vector(n)) },
 		"Sum":           func(g *guarded, _, n int) { g.vector(1)[0] = Sum(g.vector(n)) },
-		"Max of negatives": func(g *guarded, _, n int) {
-			x := g.vector(n)
-			ScaleShift(x, 1, x, -10)
-			g.vector(1)[0] = Max(x)
-		},
 		"FlushTiny": func(g *guarded, _, n int) {
 			x := g.vector(n)
 			Scale(x, 1e-15, x)
@@ -54,15 +48,6 @@ func TestKernelsEqualTheirPlainLoops(t *testing.T) {
 		"MulAddRows":         func(g *guarded, rows, n int) { MulAddRows(g.matrix(rows, n), g.matrix(rows, n), g.vector(n)) },
 		"SoftmaxColumns":     func(g *guarded, rows, n int) { SoftmaxColumns(g.matrix(rows, n), 12) },
 		"SoftmaxColumnsGrad": func(g *guarded, rows, n int) { SoftmaxColumnsGrad(g.matrix(rows, n), g.matrix(rows, n), 0.3) },
-		"MulAddAt": func(g *guarded, rows, n int) {
-			indices := func(limit int) (picked []int32) {
-				for range rows {
-					picked = append(picked, g.random.Int32N(int32(limit)))
-				}
-				return picked
-			}
-			MulAddAt(g.matrix(3, n+1), g.matrix(5, n+1), g.matrix(7, n+1), indices(3), indices(5), indices(7))
-		},
 		"LayerNorm": func(g *guarded, rows, n int) {
 			n += 3 // a narrower row can have so little spread that rounding decides
 			x, gain, stats := g.vector(rows*n), g.vector(n), g.vector(2*rows)
@@ -149,8 +134,6 @@ func TestShapeSlipsPanicBeforeTheAssemblyRuns(t *testing.T) {
 		"short result": func() { MatMul(short, square, square, Overwrite) },
 		"short factor": func() { MatMulTB(square, square, short, Overwrite) },
 		"short addend": func() { Affine(square, square, square, Epilogue{Addend: short.Data}) },
-		"row index":    func() { MulAddAt(square, square, square, []int32{0}, []int32{4}, []int32{0}) },
-		"negative row": func() { MulAddAt(square, square, square, []int32{-1}, []int32{0}, []int32{0}) },
 		"depths":       func() { MatMulTA(square, square.Block(0, 0, 3, 4), square, Overwrite) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -102,19 +102,6 @@ func MulAddRows(dst, x Matrix, factors []float32) {
 	mulAddRows(dst, x, factors)
 }
 
-// MulAddAt adds, for each i in turn, row aRows[i] of a ⊙ row bRows[i] of b to row dstRows[i] of dst.
-func MulAddAt(dst, a, b Matrix, dstRows, aRows, bRows []int32) {
-	dst.mustBe(dst.Rows, a.Cols)
-	a.mustBe(a.Rows, b.Cols)
-	b.mustBe(b.Rows, dst.Cols)
-	sameLength(len(dstRows), len(aRows))
-	sameLength(len(dstRows), len(bRows))
-	if i := mulAddAt(dst, a, b, dstRows, aRows, bRows); i < len(dstRows) {
-		panic(fmt.Sprintf("kernel: rows %d, %d and %d are not all within %d, %d and %d",
-			dstRows[i], aRows[i], bRows[i], dst.Rows, a.Rows, b.Rows))
-	}
-}
-
 // SoftmaxColumns replaces each column of x by the softmax of scale times it, for a positive scale.
 // What is under e⁻⁴⁰ of the column's largest becomes 0, so that products with it stay normal numbers.
 func SoftmaxColumns(x Matrix, scale float32) {

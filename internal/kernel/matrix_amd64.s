@@ -902,166 +902,6 @@ skip74:
 	VZEROUPPER
 	RET
 
-// func mulAddAtAVX2(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int
-// Requires: AVX, FMA3
-TEXT ·mulAddAtAVX2(SB), NOSPLIT, $0-224
-	MOVQ dst_Cols+8(FP), CX
-	XORL AX, AX
-	MOVQ dstRows_len+152(FP), DX
-	CMPQ DX, $0x01
-	JLT  done79
-
-loop78:
-	MOVQ    dstRows_base+144(FP), BX
-	MOVLQSX (BX)(AX*4), BX
-	MOVQ    dst_Rows+0(FP), SI
-	CMPQ    BX, SI
-	JCC     done77
-	MOVQ    dst_Stride+16(FP), SI
-	IMULQ   SI, BX
-	MOVQ    dst_Data_base+24(FP), SI
-	LEAQ    (SI)(BX*4), BX
-	MOVQ    aRows_base+168(FP), SI
-	MOVLQSX (SI)(AX*4), SI
-	MOVQ    a_Rows+48(FP), DI
-	CMPQ    SI, DI
-	JCC     done77
-	MOVQ    a_Stride+64(FP), DI
-	IMULQ   DI, SI
-	MOVQ    a_Data_base+72(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    bRows_base+192(FP), DI
-	MOVLQSX (DI)(AX*4), DI
-	MOVQ    b_Rows+96(FP), R8
-	CMPQ    DI, R8
-	JCC     done77
-	MOVQ    b_Stride+112(FP), R8
-	IMULQ   R8, DI
-	MOVQ    b_Data_base+120(FP), R8
-	LEAQ    (R8)(DI*4), DI
-	MOVQ    CX, R8
-	XORL    R9, R9
-	CMPQ    R8, $0x08
-	JLT     done81
-
-loop80:
-	VMOVUPS     (SI)(R9*1), Y0
-	VMOVUPS     (DI)(R9*1), Y1
-	VMOVUPS     (BX)(R9*1), Y2
-	VMOVAPS     Y2, Y2
-	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, (BX)(R9*1)
-	ADDQ        $0x20, R9
-	SUBQ        $0x08, R8
-	CMPQ        R8, $0x08
-	JGE         loop80
-
-done81:
-	TESTQ       R8, R8
-	JZ          skip82
-	MOVQ        R8, R10
-	LEAQ        laneMasks<>+32(SB), R8
-	NEGQ        R10
-	VMOVUPS     (R8)(R10*4), Y0
-	VMASKMOVPS  (SI)(R9*1), Y0, Y1
-	VMASKMOVPS  (DI)(R9*1), Y0, Y2
-	VMASKMOVPS  (BX)(R9*1), Y0, Y3
-	VMOVAPS     Y3, Y3
-	VFMADD231PS Y1, Y2, Y3
-	VMASKMOVPS  Y3, Y0, (BX)(R9*1)
-
-skip82:
-	INCQ AX
-	SUBQ $0x01, DX
-	CMPQ DX, $0x01
-	JGE  loop78
-
-done79:
-done77:
-	MOVQ AX, ret+216(FP)
-	VZEROUPPER
-	RET
-
-// func mulAddAtAVX512(dst Matrix, a Matrix, b Matrix, dstRows []int32, aRows []int32, bRows []int32) int
-// Requires: AVX, AVX512F
-TEXT ·mulAddAtAVX512(SB), NOSPLIT, $0-224
-	MOVQ dst_Cols+8(FP), CX
-	XORL AX, AX
-	MOVQ dstRows_len+152(FP), DX
-	CMPQ DX, $0x01
-	JLT  done85
-
-loop84:
-	MOVQ    dstRows_base+144(FP), BX
-	MOVLQSX (BX)(AX*4), BX
-	MOVQ    dst_Rows+0(FP), SI
-	CMPQ    BX, SI
-	JCC     done83
-	MOVQ    dst_Stride+16(FP), SI
-	IMULQ   SI, BX
-	MOVQ    dst_Data_base+24(FP), SI
-	LEAQ    (SI)(BX*4), BX
-	MOVQ    aRows_base+168(FP), SI
-	MOVLQSX (SI)(AX*4), SI
-	MOVQ    a_Rows+48(FP), DI
-	CMPQ    SI, DI
-	JCC     done83
-	MOVQ    a_Stride+64(FP), DI
-	IMULQ   DI, SI
-	MOVQ    a_Data_base+72(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    bRows_base+192(FP), DI
-	MOVLQSX (DI)(AX*4), DI
-	MOVQ    b_Rows+96(FP), R8
-	CMPQ    DI, R8
-	JCC     done83
-	MOVQ    b_Stride+112(FP), R8
-	IMULQ   R8, DI
-	MOVQ    b_Data_base+120(FP), R8
-	LEAQ    (R8)(DI*4), DI
-	MOVQ    CX, R8
-	XORL    R9, R9
-	CMPQ    R8, $0x10
-	JLT     done87
-
-loop86:
-	VMOVUPS     (SI)(R9*1), Z0
-	VMOVUPS     (DI)(R9*1), Z1
-	VMOVUPS     (BX)(R9*1), Z2
-	VMOVAPS     Z2, Z2
-	VFMADD231PS Z0, Z1, Z2
-	VMOVUPS     Z2, (BX)(R9*1)
-	ADDQ        $0x40, R9
-	SUBQ        $0x10, R8
-	CMPQ        R8, $0x10
-	JGE         loop86
-
-done87:
-	TESTQ       R8, R8
-	JZ          skip88
-	XORL        R10, R10
-	BTSQ        R8, R10
-	DECQ        R10
-	KMOVW       R10, K1
-	VMOVUPS.Z   (SI)(R9*1), K1, Z0
-	VMOVUPS.Z   (DI)(R9*1), K1, Z1
-	VMOVUPS.Z   (BX)(R9*1), K1, Z2
-	VMOVAPS     Z2, Z2
-	VFMADD231PS Z0, Z1, Z2
-	VMOVUPS     Z2, K1, (BX)(R9*1)
-
-skip88:
-	INCQ AX
-	SUBQ $0x01, DX
-	CMPQ DX, $0x01
-	JGE  loop84
-
-done85:
-done83:
-	MOVQ AX, ret+216(FP)
-	VZEROUPPER
-	RET
-
 // func softmaxColumnsAVX2(x Matrix, scale float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·softmaxColumnsAVX2(SB), NOSPLIT, $0-52
@@ -1072,31 +912,31 @@ TEXT ·softmaxColumnsAVX2(SB), NOSPLIT, $0-52
 	MOVQ         x_Cols+8(FP), DX
 	XORL         BX, BX
 	CMPQ         DX, $0x08
-	JLT          done90
+	JLT          done78
 
-loop89:
+loop77:
 	VBROADCASTSS constants<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done92
+	JLT          done80
 
-loop91:
+loop79:
 	VMOVUPS (SI)(BX*1), Y3
 	VMAXPS  Y3, Y1, Y1
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop91
+	JGE     loop79
 
-done92:
+done80:
 	MOVQ AX, SI
 	MOVQ x_Rows+0(FP), DI
 	CMPQ DI, $0x01
-	JLT  done94
+	JLT  done82
 
-loop93:
+loop81:
 	VMOVUPS      (SI)(BX*1), Y3
 	VSUBPS       Y1, Y3, Y3
 	VMULPS       Y3, Y0, Y3
@@ -1135,34 +975,34 @@ loop93:
 	ADDQ         CX, SI
 	SUBQ         $0x01, DI
 	CMPQ         DI, $0x01
-	JGE          loop93
+	JGE          loop81
 
-done94:
+done82:
 	VBROADCASTSS constants<>+40(SB), Y1
 	VDIVPS       Y2, Y1, Y1
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done96
+	JLT          done84
 
-loop95:
+loop83:
 	VMOVUPS (SI)(BX*1), Y2
 	VMULPS  Y2, Y1, Y2
 	VMOVUPS Y2, (SI)(BX*1)
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop95
+	JGE     loop83
 
-done96:
+done84:
 	ADDQ $0x20, BX
 	SUBQ $0x08, DX
 	CMPQ DX, $0x08
-	JGE  loop89
+	JGE  loop77
 
-done90:
+done78:
 	TESTQ        DX, DX
-	JZ           skip97
+	JZ           skip85
 	MOVQ         DX, SI
 	LEAQ         laneMasks<>+32(SB), DX
 	NEGQ         SI
@@ -1172,23 +1012,23 @@ done90:
 	MOVQ         AX, DX
 	MOVQ         x_Rows+0(FP), SI
 	CMPQ         SI, $0x01
-	JLT          done99
+	JLT          done87
 
-loop98:
+loop86:
 	VMASKMOVPS (DX)(BX*1), Y1, Y4
 	VMAXPS     Y4, Y2, Y2
 	ADDQ       CX, DX
 	SUBQ       $0x01, SI
 	CMPQ       SI, $0x01
-	JGE        loop98
+	JGE        loop86
 
-done99:
+done87:
 	MOVQ AX, DX
 	MOVQ x_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done101
+	JLT  done89
 
-loop100:
+loop88:
 	VMASKMOVPS   (DX)(BX*1), Y1, Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y0, Y4
@@ -1227,26 +1067,26 @@ loop100:
 	ADDQ         CX, DX
 	SUBQ         $0x01, SI
 	CMPQ         SI, $0x01
-	JGE          loop100
+	JGE          loop88
 
-done101:
+done89:
 	VBROADCASTSS constants<>+40(SB), Y0
 	VDIVPS       Y3, Y0, Y0
 	MOVQ         x_Rows+0(FP), DX
 	CMPQ         DX, $0x01
-	JLT          done103
+	JLT          done91
 
-loop102:
+loop90:
 	VMASKMOVPS (AX)(BX*1), Y1, Y2
 	VMULPS     Y2, Y0, Y2
 	VMASKMOVPS Y2, Y1, (AX)(BX*1)
 	ADDQ       CX, AX
 	SUBQ       $0x01, DX
 	CMPQ       DX, $0x01
-	JGE        loop102
+	JGE        loop90
 
-done103:
-skip97:
+done91:
+skip85:
 	VZEROUPPER
 	RET
 
@@ -1260,31 +1100,31 @@ TEXT ·softmaxColumnsAVX512(SB), NOSPLIT, $0-52
 	MOVQ         x_Cols+8(FP), DX
 	XORL         BX, BX
 	CMPQ         DX, $0x10
-	JLT          done105
+	JLT          done93
 
-loop104:
+loop92:
 	VBROADCASTSS constants<>+0(SB), Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done107
+	JLT          done95
 
-loop106:
+loop94:
 	VMOVUPS (SI)(BX*1), Z3
 	VMAXPS  Z3, Z1, Z1
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop106
+	JGE     loop94
 
-done107:
+done95:
 	MOVQ AX, SI
 	MOVQ x_Rows+0(FP), DI
 	CMPQ DI, $0x01
-	JLT  done109
+	JLT  done97
 
-loop108:
+loop96:
 	VMOVUPS      (SI)(BX*1), Z3
 	VSUBPS       Z1, Z3, Z3
 	VMULPS       Z3, Z0, Z3
@@ -1323,34 +1163,34 @@ loop108:
 	ADDQ         CX, SI
 	SUBQ         $0x01, DI
 	CMPQ         DI, $0x01
-	JGE          loop108
+	JGE          loop96
 
-done109:
+done97:
 	VBROADCASTSS constants<>+40(SB), Z1
 	VDIVPS       Z2, Z1, Z1
 	MOVQ         AX, SI
 	MOVQ         x_Rows+0(FP), DI
 	CMPQ         DI, $0x01
-	JLT          done111
+	JLT          done99
 
-loop110:
+loop98:
 	VMOVUPS (SI)(BX*1), Z2
 	VMULPS  Z2, Z1, Z2
 	VMOVUPS Z2, (SI)(BX*1)
 	ADDQ    CX, SI
 	SUBQ    $0x01, DI
 	CMPQ    DI, $0x01
-	JGE     loop110
+	JGE     loop98
 
-done111:
+done99:
 	ADDQ $0x40, BX
 	SUBQ $0x10, DX
 	CMPQ DX, $0x10
-	JGE  loop104
+	JGE  loop92
 
-done105:
+done93:
 	TESTQ        DX, DX
-	JZ           skip112
+	JZ           skip100
 	XORL         SI, SI
 	BTSQ         DX, SI
 	DECQ         SI
@@ -1360,23 +1200,23 @@ done105:
 	MOVQ         AX, DX
 	MOVQ         x_Rows+0(FP), SI
 	CMPQ         SI, $0x01
-	JLT          done114
+	JLT          done102
 
-loop113:
+loop101:
 	VMOVUPS.Z (DX)(BX*1), K1, Z3
 	VMAXPS    Z3, Z1, Z1
 	ADDQ      CX, DX
 	SUBQ      $0x01, SI
 	CMPQ      SI, $0x01
-	JGE       loop113
+	JGE       loop101
 
-done114:
+done102:
 	MOVQ AX, DX
 	MOVQ x_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done116
+	JLT  done104
 
-loop115:
+loop103:
 	VMOVUPS.Z    (DX)(BX*1), K1, Z3
 	VSUBPS       Z1, Z3, Z3
 	VMULPS       Z3, Z0, Z3
@@ -1415,26 +1255,26 @@ loop115:
 	ADDQ         CX, DX
 	SUBQ         $0x01, SI
 	CMPQ         SI, $0x01
-	JGE          loop115
+	JGE          loop103
 
-done116:
+done104:
 	VBROADCASTSS constants<>+40(SB), Z0
 	VDIVPS       Z2, Z0, Z0
 	MOVQ         x_Rows+0(FP), DX
 	CMPQ         DX, $0x01
-	JLT          done118
+	JLT          done106
 
-loop117:
+loop105:
 	VMOVUPS.Z (AX)(BX*1), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VMOVUPS   Z1, K1, (AX)(BX*1)
 	ADDQ      CX, AX
 	SUBQ      $0x01, DX
 	CMPQ      DX, $0x01
-	JGE       loop117
+	JGE       loop105
 
-done118:
-skip112:
+done106:
+skip100:
 	VZEROUPPER
 	RET
 
@@ -1451,17 +1291,17 @@ TEXT ·softmaxColumnsGradAVX2(SB), NOSPLIT, $0-100
 	MOVQ         p_Cols+56(FP), SI
 	XORL         DI, DI
 	CMPQ         SI, $0x08
-	JLT          done120
+	JLT          done108
 
-loop119:
+loop107:
 	VXORPS Y1, Y1, Y1
 	MOVQ   AX, R8
 	MOVQ   DX, R9
 	MOVQ   grad_Rows+0(FP), R10
 	CMPQ   R10, $0x01
-	JLT    done122
+	JLT    done110
 
-loop121:
+loop109:
 	VMOVUPS     (R8)(DI*1), Y2
 	VMOVUPS     (R9)(DI*1), Y3
 	VFMADD231PS Y2, Y3, Y1
@@ -1469,16 +1309,16 @@ loop121:
 	ADDQ        BX, R9
 	SUBQ        $0x01, R10
 	CMPQ        R10, $0x01
-	JGE         loop121
+	JGE         loop109
 
-done122:
+done110:
 	MOVQ AX, R8
 	MOVQ DX, R9
 	MOVQ grad_Rows+0(FP), R10
 	CMPQ R10, $0x01
-	JLT  done124
+	JLT  done112
 
-loop123:
+loop111:
 	VMOVUPS (R9)(DI*1), Y2
 	VMULPS  Y2, Y0, Y2
 	VMOVUPS (R8)(DI*1), Y3
@@ -1489,17 +1329,17 @@ loop123:
 	ADDQ    BX, R9
 	SUBQ    $0x01, R10
 	CMPQ    R10, $0x01
-	JGE     loop123
+	JGE     loop111
 
-done124:
+done112:
 	ADDQ $0x20, DI
 	SUBQ $0x08, SI
 	CMPQ SI, $0x08
-	JGE  loop119
+	JGE  loop107
 
-done120:
+done108:
 	TESTQ   SI, SI
-	JZ      skip125
+	JZ      skip113
 	MOVQ    SI, R8
 	LEAQ    laneMasks<>+32(SB), SI
 	NEGQ    R8
@@ -1509,9 +1349,9 @@ done120:
 	MOVQ    DX, R8
 	MOVQ    grad_Rows+0(FP), R9
 	CMPQ    R9, $0x01
-	JLT     done127
+	JLT     done115
 
-loop126:
+loop114:
 	VMASKMOVPS  (SI)(DI*1), Y1, Y3
 	VMASKMOVPS  (R8)(DI*1), Y1, Y4
 	VFMADD231PS Y3, Y4, Y2
@@ -1519,15 +1359,15 @@ loop126:
 	ADDQ        BX, R8
 	SUBQ        $0x01, R9
 	CMPQ        R9, $0x01
-	JGE         loop126
+	JGE         loop114
 
-done127:
+done115:
 	MOVQ DX, DX
 	MOVQ grad_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done129
+	JLT  done117
 
-loop128:
+loop116:
 	VMASKMOVPS (DX)(DI*1), Y1, Y3
 	VMULPS     Y3, Y0, Y3
 	VMASKMOVPS (AX)(DI*1), Y1, Y4
@@ -1538,10 +1378,10 @@ loop128:
 	ADDQ       BX, DX
 	SUBQ       $0x01, SI
 	CMPQ       SI, $0x01
-	JGE        loop128
+	JGE        loop116
 
-done129:
-skip125:
+done117:
+skip113:
 	VZEROUPPER
 	RET
 
@@ -1558,17 +1398,17 @@ TEXT ·softmaxColumnsGradAVX512(SB), NOSPLIT, $0-100
 	MOVQ         p_Cols+56(FP), SI
 	XORL         DI, DI
 	CMPQ         SI, $0x10
-	JLT          done131
+	JLT          done119
 
-loop130:
+loop118:
 	VXORPS Z1, Z1, Z1
 	MOVQ   AX, R8
 	MOVQ   DX, R9
 	MOVQ   grad_Rows+0(FP), R10
 	CMPQ   R10, $0x01
-	JLT    done133
+	JLT    done121
 
-loop132:
+loop120:
 	VMOVUPS     (R8)(DI*1), Z2
 	VMOVUPS     (R9)(DI*1), Z3
 	VFMADD231PS Z2, Z3, Z1
@@ -1576,16 +1416,16 @@ loop132:
 	ADDQ        BX, R9
 	SUBQ        $0x01, R10
 	CMPQ        R10, $0x01
-	JGE         loop132
+	JGE         loop120
 
-done133:
+done121:
 	MOVQ AX, R8
 	MOVQ DX, R9
 	MOVQ grad_Rows+0(FP), R10
 	CMPQ R10, $0x01
-	JLT  done135
+	JLT  done123
 
-loop134:
+loop122:
 	VMOVUPS (R9)(DI*1), Z2
 	VMULPS  Z2, Z0, Z2
 	VMOVUPS (R8)(DI*1), Z3
@@ -1596,17 +1436,17 @@ loop134:
 	ADDQ    BX, R9
 	SUBQ    $0x01, R10
 	CMPQ    R10, $0x01
-	JGE     loop134
+	JGE     loop122
 
-done135:
+done123:
 	ADDQ $0x40, DI
 	SUBQ $0x10, SI
 	CMPQ SI, $0x10
-	JGE  loop130
+	JGE  loop118
 
-done131:
+done119:
 	TESTQ  SI, SI
-	JZ     skip136
+	JZ     skip124
 	XORL   R8, R8
 	BTSQ   SI, R8
 	DECQ   R8
@@ -1616,9 +1456,9 @@ done131:
 	MOVQ   DX, R8
 	MOVQ   grad_Rows+0(FP), R9
 	CMPQ   R9, $0x01
-	JLT    done138
+	JLT    done126
 
-loop137:
+loop125:
 	VMOVUPS.Z   (SI)(DI*1), K1, Z2
 	VMOVUPS.Z   (R8)(DI*1), K1, Z3
 	VFMADD231PS Z2, Z3, Z1
@@ -1626,15 +1466,15 @@ loop137:
 	ADDQ        BX, R8
 	SUBQ        $0x01, R9
 	CMPQ        R9, $0x01
-	JGE         loop137
+	JGE         loop125
 
-done138:
+done126:
 	MOVQ DX, DX
 	MOVQ grad_Rows+0(FP), SI
 	CMPQ SI, $0x01
-	JLT  done140
+	JLT  done128
 
-loop139:
+loop127:
 	VMOVUPS.Z (DX)(DI*1), K1, Z2
 	VMULPS    Z2, Z0, Z2
 	VMOVUPS.Z (AX)(DI*1), K1, Z3
@@ -1645,10 +1485,10 @@ loop139:
 	ADDQ      BX, DX
 	SUBQ      $0x01, SI
 	CMPQ      SI, $0x01
-	JGE       loop139
+	JGE       loop127
 
-done140:
-skip136:
+done128:
+skip124:
 	VZEROUPPER
 	RET
 
@@ -1666,26 +1506,26 @@ TEXT ·layerNormAVX2(SB), NOSPLIT, $0-120
 	MOVQ         stats_base+96(FP), BX
 	MOVQ         stats_len+104(FP), SI
 	CMPQ         SI, $0x02
-	JLT          done142
+	JLT          done130
 
-loop141:
+loop129:
 	VXORPS Y1, Y1, Y1
 	MOVQ   AX, DI
 	XORL   R8, R8
 	CMPQ   DI, $0x08
-	JLT    done144
+	JLT    done132
 
-loop143:
+loop131:
 	VMOVUPS (CX)(R8*1), Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x20, R8
 	SUBQ    $0x08, DI
 	CMPQ    DI, $0x08
-	JGE     loop143
+	JGE     loop131
 
-done144:
+done132:
 	TESTQ      DI, DI
-	JZ         skip145
+	JZ         skip133
 	MOVQ       DI, R9
 	LEAQ       laneMasks<>+32(SB), DI
 	NEGQ       R9
@@ -1693,7 +1533,7 @@ done144:
 	VMASKMOVPS (CX)(R8*1), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 
-skip145:
+skip133:
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y2
@@ -1707,36 +1547,36 @@ skip145:
 	LEAQ       (DX)(AX*4), DX
 	SUBQ       $0x02, SI
 	CMPQ       SI, $0x02
-	JGE        loop141
+	JGE        loop129
 
-done142:
+done130:
 	MOVQ x_base+24(FP), CX
 	MOVQ dst_base+0(FP), DX
 	MOVQ stats_base+96(FP), BX
 	MOVQ stats_len+104(FP), SI
 	CMPQ SI, $0x02
-	JLT  done147
+	JLT  done135
 
-loop146:
+loop134:
 	VBROADCASTSS (BX), Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         AX, DI
 	XORL         R8, R8
 	CMPQ         DI, $0x08
-	JLT          done149
+	JLT          done137
 
-loop148:
+loop136:
 	VMOVUPS     (CX)(R8*1), Y3
 	VSUBPS      Y1, Y3, Y3
 	VFMADD231PS Y3, Y3, Y2
 	ADDQ        $0x20, R8
 	SUBQ        $0x08, DI
 	CMPQ        DI, $0x08
-	JGE         loop148
+	JGE         loop136
 
-done149:
+done137:
 	TESTQ       DI, DI
-	JZ          skip150
+	JZ          skip138
 	MOVQ        DI, R9
 	LEAQ        laneMasks<>+32(SB), DI
 	NEGQ        R9
@@ -1747,7 +1587,7 @@ done149:
 	VBLENDVPS   Y3, Y1, Y4, Y1
 	VFMADD231PS Y1, Y1, Y2
 
-skip150:
+skip138:
 	VPERM2F128   $0x01, Y2, Y2, Y1
 	VADDPS       Y1, Y2, Y1
 	VPERMILPS    $0x4e, Y1, Y2
@@ -1766,9 +1606,9 @@ skip150:
 	LEAQ         (DX)(AX*4), DX
 	SUBQ         $0x02, SI
 	CMPQ         SI, $0x02
-	JGE          loop146
+	JGE          loop134
 
-done147:
+done135:
 	MOVQ gain_base+48(FP), CX
 	MOVQ bias_base+72(FP), DX
 	MOVQ x_base+24(FP), BX
@@ -1776,17 +1616,17 @@ done147:
 	MOVQ stats_base+96(FP), DI
 	MOVQ stats_len+104(FP), R8
 	CMPQ R8, $0x02
-	JLT  done152
+	JLT  done140
 
-loop151:
+loop139:
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	MOVQ         AX, R9
 	XORL         R10, R10
 	CMPQ         R9, $0x08
-	JLT          done154
+	JLT          done142
 
-loop153:
+loop141:
 	VMOVUPS     (BX)(R10*1), Y2
 	VSUBPS      Y0, Y2, Y2
 	VMULPS      Y1, Y2, Y2
@@ -1798,11 +1638,11 @@ loop153:
 	ADDQ        $0x20, R10
 	SUBQ        $0x08, R9
 	CMPQ        R9, $0x08
-	JGE         loop153
+	JGE         loop141
 
-done154:
+done142:
 	TESTQ       R9, R9
-	JZ          skip155
+	JZ          skip143
 	MOVQ        R9, R11
 	LEAQ        laneMasks<>+32(SB), R9
 	NEGQ        R11
@@ -1816,15 +1656,15 @@ done154:
 	VFMADD231PS Y0, Y1, Y3
 	VMASKMOVPS  Y3, Y2, (SI)(R10*1)
 
-skip155:
+skip143:
 	ADDQ $0x08, DI
 	LEAQ (BX)(AX*4), BX
 	LEAQ (SI)(AX*4), SI
 	SUBQ $0x02, R8
 	CMPQ R8, $0x02
-	JGE  loop151
+	JGE  loop139
 
-done152:
+done140:
 	VZEROUPPER
 	RET
 
@@ -1842,26 +1682,26 @@ TEXT ·layerNormAVX512(SB), NOSPLIT, $0-120
 	MOVQ         stats_base+96(FP), BX
 	MOVQ         stats_len+104(FP), SI
 	CMPQ         SI, $0x02
-	JLT          done157
+	JLT          done145
 
-loop156:
+loop144:
 	VXORPS Z1, Z1, Z1
 	MOVQ   AX, DI
 	XORL   R8, R8
 	CMPQ   DI, $0x10
-	JLT    done159
+	JLT    done147
 
-loop158:
+loop146:
 	VMOVUPS (CX)(R8*1), Z3
 	VADDPS  Z3, Z1, Z1
 	ADDQ    $0x40, R8
 	SUBQ    $0x10, DI
 	CMPQ    DI, $0x10
-	JGE     loop158
+	JGE     loop146
 
-done159:
+done147:
 	TESTQ     DI, DI
-	JZ        skip160
+	JZ        skip148
 	XORL      R9, R9
 	BTSQ      DI, R9
 	DECQ      R9
@@ -1869,7 +1709,7 @@ done159:
 	VMOVUPS.Z (CX)(R8*1), K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-skip160:
+skip148:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z3
 	VADDPS     Z3, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z3
@@ -1885,36 +1725,36 @@ skip160:
 	LEAQ       (DX)(AX*4), DX
 	SUBQ       $0x02, SI
 	CMPQ       SI, $0x02
-	JGE        loop156
+	JGE        loop144
 
-done157:
+done145:
 	MOVQ x_base+24(FP), CX
 	MOVQ dst_base+0(FP), DX
 	MOVQ stats_base+96(FP), BX
 	MOVQ stats_len+104(FP), SI
 	CMPQ SI, $0x02
-	JLT  done162
+	JLT  done150
 
-loop161:
+loop149:
 	VBROADCASTSS (BX), Z1
 	VXORPS       Z3, Z3, Z3
 	MOVQ         AX, DI
 	XORL         R8, R8
 	CMPQ         DI, $0x10
-	JLT          done164
+	JLT          done152
 
-loop163:
+loop151:
 	VMOVUPS     (CX)(R8*1), Z4
 	VSUBPS      Z1, Z4, Z4
 	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $0x40, R8
 	SUBQ        $0x10, DI
 	CMPQ        DI, $0x10
-	JGE         loop163
+	JGE         loop151
 
-done164:
+done152:
 	TESTQ       DI, DI
-	JZ          skip165
+	JZ          skip153
 	XORL        R9, R9
 	BTSQ        DI, R9
 	DECQ        R9
@@ -1925,7 +1765,7 @@ done164:
 	VBLENDMPS   Z1, Z4, K1, Z2
 	VFMADD231PS Z2, Z2, Z3
 
-skip165:
+skip153:
 	VSHUFF32X4   $0x4e, Z3, Z3, Z1
 	VADDPS       Z1, Z3, Z1
 	VSHUFF32X4   $0xb1, Z1, Z1, Z3
@@ -1946,9 +1786,9 @@ skip165:
 	LEAQ         (DX)(AX*4), DX
 	SUBQ         $0x02, SI
 	CMPQ         SI, $0x02
-	JGE          loop161
+	JGE          loop149
 
-done162:
+done150:
 	MOVQ gain_base+48(FP), CX
 	MOVQ bias_base+72(FP), DX
 	MOVQ x_base+24(FP), BX
@@ -1956,17 +1796,17 @@ done162:
 	MOVQ stats_base+96(FP), DI
 	MOVQ stats_len+104(FP), R8
 	CMPQ R8, $0x02
-	JLT  done167
+	JLT  done155
 
-loop166:
+loop154:
 	VBROADCASTSS (DI), Z0
 	VBROADCASTSS 4(DI), Z1
 	MOVQ         AX, R9
 	XORL         R10, R10
 	CMPQ         R9, $0x10
-	JLT          done169
+	JLT          done157
 
-loop168:
+loop156:
 	VMOVUPS     (BX)(R10*1), Z2
 	VSUBPS      Z0, Z2, Z2
 	VMULPS      Z1, Z2, Z2
@@ -1978,11 +1818,11 @@ loop168:
 	ADDQ        $0x40, R10
 	SUBQ        $0x10, R9
 	CMPQ        R9, $0x10
-	JGE         loop168
+	JGE         loop156
 
-done169:
+done157:
 	TESTQ       R9, R9
-	JZ          skip170
+	JZ          skip158
 	XORL        R11, R11
 	BTSQ        R9, R11
 	DECQ        R11
@@ -1996,15 +1836,15 @@ done169:
 	VFMADD231PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (SI)(R10*1)
 
-skip170:
+skip158:
 	ADDQ $0x08, DI
 	LEAQ (BX)(AX*4), BX
 	LEAQ (SI)(AX*4), SI
 	SUBQ $0x02, R8
 	CMPQ R8, $0x02
-	JGE  loop166
+	JGE  loop154
 
-done167:
+done155:
 	VZEROUPPER
 	RET
 
@@ -2028,9 +1868,9 @@ TEXT ·layerNormGradAVX2(SB), NOSPLIT, $0-168
 	VSUBPS       Y1, Y0, Y0
 	MOVQ         stats_len+152(FP), R10
 	CMPQ         R10, $0x02
-	JLT          done172
+	JLT          done160
 
-loop171:
+loop159:
 	VBROADCASTSS (BX), Y1
 	VBROADCASTSS 4(BX), Y2
 	VXORPS       Y3, Y3, Y3
@@ -2038,9 +1878,9 @@ loop171:
 	MOVQ         R9, R11
 	XORL         R12, R12
 	CMPQ         R11, $0x08
-	JLT          done174
+	JLT          done162
 
-loop173:
+loop161:
 	VMOVUPS     (DX)(R12*1), Y5
 	VSUBPS      Y1, Y5, Y5
 	VMULPS      Y2, Y5, Y5
@@ -2059,11 +1899,11 @@ loop173:
 	ADDQ        $0x20, R12
 	SUBQ        $0x08, R11
 	CMPQ        R11, $0x08
-	JGE         loop173
+	JGE         loop161
 
-done174:
+done162:
 	TESTQ       R11, R11
-	JZ          skip175
+	JZ          skip163
 	MOVQ        R11, R13
 	LEAQ        laneMasks<>+32(SB), R11
 	NEGQ        R13
@@ -2084,7 +1924,7 @@ done174:
 	VADDPS      Y5, Y3, Y3
 	VFMADD231PS Y5, Y6, Y4
 
-skip175:
+skip163:
 	VPERM2F128 $0x01, Y3, Y3, Y5
 	VADDPS     Y5, Y3, Y3
 	VPERMILPS  $0x4e, Y3, Y5
@@ -2102,9 +1942,9 @@ skip175:
 	MOVQ       R9, R11
 	XORL       R12, R12
 	CMPQ       R11, $0x08
-	JLT        done177
+	JLT        done165
 
-loop176:
+loop164:
 	VMOVUPS     (CX)(R12*1), Y5
 	VMOVUPS     (SI)(R12*1), Y6
 	VMOVUPS     (DX)(R12*1), Y7
@@ -2121,11 +1961,11 @@ loop176:
 	ADDQ        $0x20, R12
 	SUBQ        $0x08, R11
 	CMPQ        R11, $0x08
-	JGE         loop176
+	JGE         loop164
 
-done177:
+done165:
 	TESTQ       R11, R11
-	JZ          skip178
+	JZ          skip166
 	MOVQ        R11, R13
 	LEAQ        laneMasks<>+32(SB), R11
 	NEGQ        R13
@@ -2144,16 +1984,16 @@ done177:
 	VFMADD231PS Y2, Y1, Y3
 	VMASKMOVPS  Y3, Y5, (AX)(R12*1)
 
-skip178:
+skip166:
 	ADDQ $0x08, BX
 	LEAQ (AX)(R9*4), AX
 	LEAQ (CX)(R9*4), CX
 	LEAQ (DX)(R9*4), DX
 	SUBQ $0x02, R10
 	CMPQ R10, $0x02
-	JGE  loop171
+	JGE  loop159
 
-done172:
+done160:
 	VZEROUPPER
 	RET
 
@@ -2177,9 +2017,9 @@ TEXT ·layerNormGradAVX512(SB), NOSPLIT, $0-168
 	VSUBPS       Z1, Z0, Z0
 	MOVQ         stats_len+152(FP), R10
 	CMPQ         R10, $0x02
-	JLT          done180
+	JLT          done168
 
-loop179:
+loop167:
 	VBROADCASTSS (BX), Z1
 	VBROADCASTSS 4(BX), Z2
 	VXORPS       Z3, Z3, Z3
@@ -2187,9 +2027,9 @@ loop179:
 	MOVQ         R9, R11
 	XORL         R12, R12
 	CMPQ         R11, $0x10
-	JLT          done182
+	JLT          done170
 
-loop181:
+loop169:
 	VMOVUPS     (DX)(R12*1), Z5
 	VSUBPS      Z1, Z5, Z5
 	VMULPS      Z2, Z5, Z5
@@ -2208,11 +2048,11 @@ loop181:
 	ADDQ        $0x40, R12
 	SUBQ        $0x10, R11
 	CMPQ        R11, $0x10
-	JGE         loop181
+	JGE         loop169
 
-done182:
+done170:
 	TESTQ       R11, R11
-	JZ          skip183
+	JZ          skip171
 	XORL        R13, R13
 	BTSQ        R11, R13
 	DECQ        R13
@@ -2233,7 +2073,7 @@ done182:
 	VADDPS      Z6, Z3, Z3
 	VFMADD231PS Z6, Z5, Z4
 
-skip183:
+skip171:
 	VSHUFF32X4 $0x4e, Z3, Z3, Z5
 	VADDPS     Z5, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z5
@@ -2255,9 +2095,9 @@ skip183:
 	MOVQ       R9, R11
 	XORL       R12, R12
 	CMPQ       R11, $0x10
-	JLT        done185
+	JLT        done173
 
-loop184:
+loop172:
 	VMOVUPS     (CX)(R12*1), Z5
 	VMOVUPS     (SI)(R12*1), Z6
 	VMOVUPS     (DX)(R12*1), Z7
@@ -2274,11 +2114,11 @@ loop184:
 	ADDQ        $0x40, R12
 	SUBQ        $0x10, R11
 	CMPQ        R11, $0x10
-	JGE         loop184
+	JGE         loop172
 
-done185:
+done173:
 	TESTQ       R11, R11
-	JZ          skip186
+	JZ          skip174
 	XORL        R13, R13
 	BTSQ        R11, R13
 	DECQ        R13
@@ -2297,16 +2137,16 @@ done185:
 	VFMADD231PS Z2, Z1, Z3
 	VMOVUPS     Z3, K1, (AX)(R12*1)
 
-skip186:
+skip174:
 	ADDQ $0x08, BX
 	LEAQ (AX)(R9*4), AX
 	LEAQ (CX)(R9*4), CX
 	LEAQ (DX)(R9*4), DX
 	SUBQ $0x02, R10
 	CMPQ R10, $0x02
-	JGE  loop179
+	JGE  loop167
 
-done180:
+done168:
 	VZEROUPPER
 	RET
 

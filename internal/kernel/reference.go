@@ -170,14 +170,6 @@ func sumGo(x []float32) float32 {
 	return float32(total)
 }
 
-func maximumGo(x []float32) float32 {
-	peak := float32(math.Inf(-1))
-	for _, value := range x {
-		peak = max(peak, value)
-	}
-	return peak
-}
-
 func transposeGo(dst, x Matrix) {
 	for i := range x.Rows {
 		for j := range x.Cols {
@@ -205,17 +197,6 @@ func mulAddRowsGo(dst, x Matrix, factors []float32) {
 	for i := range x.Rows {
 		mulAddGo(dst.Row(i), x.Row(i), factors)
 	}
-}
-
-// mulAddAtGo stops at the first row out of range, and returns how far it got.
-func mulAddAtGo(dst, a, b Matrix, dstRows, aRows, bRows []int32) int {
-	for i := range dstRows {
-		if uint(dstRows[i]) >= uint(dst.Rows) || uint(aRows[i]) >= uint(a.Rows) || uint(bRows[i]) >= uint(b.Rows) {
-			return i
-		}
-		mulAddGo(dst.Row(int(dstRows[i])), a.Row(int(aRows[i])), b.Row(int(bRows[i])))
-	}
-	return len(dstRows)
 }
 
 // softmaxColumnsGo goes by rows of a strip, so that NEON's exp can serve it.

@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 // The routines in this file take slices of one length. The destination comes first, and may be the
 // same slice as an input.
@@ -37,9 +34,6 @@ func Dot(a, b []float32) float32 { sameLength(len(a), len(b)); return dot(a, b) 
 
 // Sum returns Σ x.
 func Sum(x []float32) float32 { return sum(x) }
-
-// Max returns the largest element, or −∞ if there is none.
-func Max(x []float32) float32 { return maximum(x) }
 
 // Exp sets dst = eˣ. It gives 0 below −87, so never a denormal, and saturates above 88.
 func Exp(dst, x []float32) { sameLength(len(dst), len(x)); exp(dst, x) }
@@ -86,16 +80,6 @@ func SigmoidGrad(dx, dy, y []float32) { sameLengths(dx, dy, y); sigmoidGrad(dx, 
 
 // SiLUGrad sets dx = dy·SiLU′(x).
 func SiLUGrad(dx, dy, x []float32) { sameLengths(dx, dy, x); siluGrad(dx, dy, x) }
-
-// Softmax sets dst = eˣ/Σ eˣ and returns ln Σ eˣ.
-func Softmax(dst, x []float32) float32 {
-	peak := Max(x)
-	ScaleShift(dst, 1, x, -peak)
-	Exp(dst, dst)
-	total := Sum(dst)
-	Scale(dst, 1/total, dst)
-	return peak + float32(math.Log(float64(total)))
-}
 
 // FlushTiny zeroes what is under 1e-15 in size, before its square can become a denormal.
 func FlushTiny(x []float32) { flushTiny(x, x) }

@@ -2692,138 +2692,6 @@ skip122:
 	VZEROUPPER
 	RET
 
-// func maximumAVX2(x []float32) float32
-// Requires: AVX
-TEXT ·maximumAVX2(SB), NOSPLIT, $0-28
-	VBROADCASTSS constants<>+140(SB), Y0
-	VBROADCASTSS constants<>+140(SB), Y1
-	VBROADCASTSS constants<>+140(SB), Y2
-	VBROADCASTSS constants<>+140(SB), Y3
-	MOVQ         x_len+8(FP), AX
-	MOVQ         x_base+0(FP), CX
-	CMPQ         AX, $0x20
-	JLT          done124
-
-loop123:
-	VMOVUPS (CX), Y4
-	VMAXPS  Y4, Y0, Y0
-	VMOVUPS 32(CX), Y4
-	VMAXPS  Y4, Y1, Y1
-	VMOVUPS 64(CX), Y4
-	VMAXPS  Y4, Y2, Y2
-	VMOVUPS 96(CX), Y4
-	VMAXPS  Y4, Y3, Y3
-	ADDQ    $0x00000080, CX
-	SUBQ    $0x20, AX
-	CMPQ    AX, $0x20
-	JGE     loop123
-
-done124:
-	XORL DX, DX
-	CMPQ AX, $0x08
-	JLT  done126
-
-loop125:
-	VMOVUPS (CX)(DX*1), Y4
-	VMAXPS  Y4, Y0, Y0
-	ADDQ    $0x20, DX
-	SUBQ    $0x08, AX
-	CMPQ    AX, $0x08
-	JGE     loop125
-
-done126:
-	TESTQ        AX, AX
-	JZ           skip127
-	MOVQ         AX, BX
-	LEAQ         laneMasks<>+32(SB), AX
-	NEGQ         BX
-	VMOVUPS      (AX)(BX*4), Y4
-	VMASKMOVPS   (CX)(DX*1), Y4, Y5
-	VBROADCASTSS constants<>+140(SB), Y6
-	VBLENDVPS    Y4, Y5, Y6, Y4
-	VMAXPS       Y4, Y0, Y0
-
-skip127:
-	VMAXPS     Y1, Y0, Y0
-	VMAXPS     Y3, Y2, Y1
-	VMAXPS     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y1
-	VMAXPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VMAXPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VMAXPS     Y1, Y0, Y0
-	VMOVSS     X0, ret+24(FP)
-	VZEROUPPER
-	RET
-
-// func maximumAVX512(x []float32) float32
-// Requires: AVX, AVX512F
-TEXT ·maximumAVX512(SB), NOSPLIT, $0-28
-	VBROADCASTSS constants<>+140(SB), Z0
-	VBROADCASTSS constants<>+140(SB), Z1
-	VBROADCASTSS constants<>+140(SB), Z2
-	VBROADCASTSS constants<>+140(SB), Z3
-	MOVQ         x_len+8(FP), AX
-	MOVQ         x_base+0(FP), CX
-	CMPQ         AX, $0x40
-	JLT          done129
-
-loop128:
-	VMOVUPS (CX), Z4
-	VMAXPS  Z4, Z0, Z0
-	VMOVUPS 64(CX), Z4
-	VMAXPS  Z4, Z1, Z1
-	VMOVUPS 128(CX), Z4
-	VMAXPS  Z4, Z2, Z2
-	VMOVUPS 192(CX), Z4
-	VMAXPS  Z4, Z3, Z3
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x40, AX
-	CMPQ    AX, $0x40
-	JGE     loop128
-
-done129:
-	XORL DX, DX
-	CMPQ AX, $0x10
-	JLT  done131
-
-loop130:
-	VMOVUPS (CX)(DX*1), Z4
-	VMAXPS  Z4, Z0, Z0
-	ADDQ    $0x40, DX
-	SUBQ    $0x10, AX
-	CMPQ    AX, $0x10
-	JGE     loop130
-
-done131:
-	TESTQ        AX, AX
-	JZ           skip132
-	XORL         BX, BX
-	BTSQ         AX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPS.Z    (CX)(DX*1), K1, Z4
-	VBROADCASTSS constants<>+140(SB), Z6
-	VBLENDMPS    Z4, Z6, K1, Z5
-	VMAXPS       Z5, Z0, Z0
-
-skip132:
-	VMAXPS     Z1, Z0, Z0
-	VMAXPS     Z3, Z2, Z1
-	VMAXPS     Z1, Z0, Z0
-	VSHUFF32X4 $0x4e, Z0, Z0, Z1
-	VMAXPS     Z1, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VMAXPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VMAXPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VMAXPS     Z1, Z0, Z0
-	VMOVSS     X0, ret+24(FP)
-	VZEROUPPER
-	RET
-
 // func flushTinyAVX2(dst []float32, x []float32)
 // Requires: AVX
 TEXT ·flushTinyAVX2(SB), NOSPLIT, $0-48
@@ -2832,13 +2700,13 @@ TEXT ·flushTinyAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst_len+8(FP), DX
 	XORL BX, BX
 	CMPQ DX, $0x08
-	JLT  done134
+	JLT  done124
 
-loop133:
+loop123:
 	VMOVUPS      (CX)(BX*1), Y0
 	VBROADCASTSS constants<>+80(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+140(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VBLENDVPS    Y1, Y3, Y0, Y0
@@ -2846,11 +2714,11 @@ loop133:
 	ADDQ         $0x20, BX
 	SUBQ         $0x08, DX
 	CMPQ         DX, $0x08
-	JGE          loop133
+	JGE          loop123
 
-done134:
+done124:
 	TESTQ        DX, DX
-	JZ           skip135
+	JZ           skip125
 	MOVQ         DX, SI
 	LEAQ         laneMasks<>+32(SB), DX
 	NEGQ         SI
@@ -2858,13 +2726,13 @@ done134:
 	VMASKMOVPS   (CX)(BX*1), Y0, Y1
 	VBROADCASTSS constants<>+80(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VXORPS       Y4, Y4, Y4
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VBLENDVPS    Y2, Y4, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*1)
 
-skip135:
+skip125:
 	VZEROUPPER
 	RET
 
@@ -2876,13 +2744,13 @@ TEXT ·flushTinyAVX512(SB), NOSPLIT, $0-48
 	MOVQ dst_len+8(FP), DX
 	XORL BX, BX
 	CMPQ DX, $0x10
-	JLT  done137
+	JLT  done127
 
-loop136:
+loop126:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS constants<>+80(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+144(SB), Z4
+	VBROADCASTSS constants<>+140(SB), Z4
 	VXORPS       Z5, Z5, Z5
 	VCMPPS       $0x11, Z4, Z1, K1
 	VBLENDMPS    Z5, Z0, K1, Z2
@@ -2890,11 +2758,11 @@ loop136:
 	ADDQ         $0x40, BX
 	SUBQ         $0x10, DX
 	CMPQ         DX, $0x10
-	JGE          loop136
+	JGE          loop126
 
-done137:
+done127:
 	TESTQ        DX, DX
-	JZ           skip138
+	JZ           skip128
 	XORL         SI, SI
 	BTSQ         DX, SI
 	DECQ         SI
@@ -2902,13 +2770,13 @@ done137:
 	VMOVUPS.Z    (CX)(BX*1), K1, Z0
 	VBROADCASTSS constants<>+80(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+144(SB), Z2
+	VBROADCASTSS constants<>+140(SB), Z2
 	VXORPS       Z4, Z4, Z4
 	VCMPPS       $0x11, Z2, Z1, K2
 	VBLENDMPS    Z4, Z0, K2, Z3
 	VMOVUPS      Z3, K1, (AX)(BX*1)
 
-skip138:
+skip128:
 	VZEROUPPER
 	RET
 
@@ -2923,13 +2791,13 @@ TEXT ·adamWAVX2(SB), NOSPLIT, $0-104
 	MOVQ weights_len+8(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x08
-	JLT  done140
+	JLT  done130
 
-loop139:
+loop129:
 	VBROADCASTSS (SI), Y0
 	VMOVUPS      (BX)(R8*1), Y1
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y1
+	VBROADCASTSS constants<>+144(SB), Y1
 	VBROADCASTSS 4(SI), Y2
 	VMOVUPS      (CX)(R8*1), Y3
 	VSUBPS       Y0, Y3, Y3
@@ -2968,11 +2836,11 @@ loop139:
 	ADDQ         $0x20, R8
 	SUBQ         $0x08, DI
 	CMPQ         DI, $0x08
-	JGE          loop139
+	JGE          loop129
 
-done140:
+done130:
 	TESTQ        DI, DI
-	JZ           skip141
+	JZ           skip131
 	MOVQ         DI, R9
 	LEAQ         laneMasks<>+32(SB), DI
 	NEGQ         R9
@@ -2980,7 +2848,7 @@ done140:
 	VBROADCASTSS (SI), Y1
 	VMASKMOVPS   (BX)(R8*1), Y0, Y2
 	VMULPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VBROADCASTSS 4(SI), Y3
 	VMASKMOVPS   (CX)(R8*1), Y0, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -3017,7 +2885,7 @@ done140:
 	VSUBPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(R8*1)
 
-skip141:
+skip131:
 	VZEROUPPER
 	RET
 
@@ -3032,13 +2900,13 @@ TEXT ·adamWAVX512(SB), NOSPLIT, $0-104
 	MOVQ weights_len+8(FP), DI
 	XORL R8, R8
 	CMPQ DI, $0x10
-	JLT  done143
+	JLT  done133
 
-loop142:
+loop132:
 	VBROADCASTSS (SI), Z0
 	VMOVUPS      (BX)(R8*1), Z1
 	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+148(SB), Z1
+	VBROADCASTSS constants<>+144(SB), Z1
 	VBROADCASTSS 4(SI), Z4
 	VMOVUPS      (CX)(R8*1), Z5
 	VSUBPS       Z0, Z5, Z5
@@ -3077,11 +2945,11 @@ loop142:
 	ADDQ         $0x40, R8
 	SUBQ         $0x10, DI
 	CMPQ         DI, $0x10
-	JGE          loop142
+	JGE          loop132
 
-done143:
+done133:
 	TESTQ        DI, DI
-	JZ           skip144
+	JZ           skip134
 	XORL         R9, R9
 	BTSQ         DI, R9
 	DECQ         R9
@@ -3089,7 +2957,7 @@ done143:
 	VBROADCASTSS (SI), Z0
 	VMOVUPS.Z    (BX)(R8*1), K1, Z1
 	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+148(SB), Z1
+	VBROADCASTSS constants<>+144(SB), Z1
 	VBROADCASTSS 4(SI), Z2
 	VMOVUPS.Z    (CX)(R8*1), K1, Z4
 	VSUBPS       Z0, Z4, Z4
@@ -3126,7 +2994,7 @@ done143:
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(R8*1)
 
-skip144:
+skip134:
 	VZEROUPPER
 	RET
 
@@ -3175,7 +3043,6 @@ DATA constants<>+124(SB)/4, $0xb2d7322b
 DATA constants<>+128(SB)/4, $0x3638ef1d
 DATA constants<>+132(SB)/4, $0xb9500d01
 DATA constants<>+136(SB)/4, $0x42ae0000
-DATA constants<>+140(SB)/4, $0xff800000
-DATA constants<>+144(SB)/4, $0x26901d7d
-DATA constants<>+148(SB)/4, $0x0da24260
-GLOBL constants<>(SB), RODATA|NOPTR, $152
+DATA constants<>+140(SB)/4, $0x26901d7d
+DATA constants<>+144(SB)/4, $0x0da24260
+GLOBL constants<>(SB), RODATA|NOPTR, $148

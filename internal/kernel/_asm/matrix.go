@@ -13,7 +13,6 @@ var matrixKernels = []kernel{
 	{"sumRows", sumRows},
 	{"sumProducts", sumProducts},
 	{"mulAddRows", mulAddRows},
-	{"mulAddAt", mulAddAt},
 	{"softmaxColumns", softmaxColumns},
 	{"softmaxColumnsGrad", softmaxColumnsGrad},
 	{"layerNorm", layerNorm},
@@ -75,26 +74,6 @@ func mulAddRows(g *gen) {
 	})
 }
 
-func mulAddAt(g *gen) {
-	i, cols, done := g.GP64(), g.integer(g.Param("dst").Field("Cols")), g.newLabel("done")
-	g.XORL(i.As32(), i.As32())
-	g.countDown(g.length("dstRows"), 1, func() {
-		row := mapped([]string{"dst", "a", "b"}, func(name string) scalar {
-			m, address := g.Param(name), g.GP64()
-			g.MOVLQSX(Mem{Base: g.base(name + "Rows"), Index: i, Scale: 4}, address)
-			g.CMPQ(address, g.integer(m.Field("Rows")))
-			g.JCC(done)
-			g.IMULQ(g.integer(m.Field("Stride")), address)
-			g.LEAQ(Mem{Base: g.integer(m.Field("Data").Base()), Index: address, Scale: 4}, address)
-			return address
-		})
-		g.strips(cols, func(s strip) { s.store(row[0], g.fma(s.load(row[1]), s.load(row[2]), s.load(row[0]))) })
-		g.INCQ(i)
-	})
-	g.place(done)
-	g.Store(i, g.ReturnIndex(0))
-}
-
 func softmaxColumns(g *gen) {
 	x, scale := g.matrix("x"), g.float(g.Param("scale"))
 	g.strips(g.cols(x), func(s strip) {
@@ -150,7 +129,7 @@ func layerNorm(g *gen) {
 	pass(func(x, _, stats scalar) {
 		total := g.zero()
 		g.strips(width, func(s strip) { g.VADDPS(s.load(x), total, total) })
-		g.VMOVSS(g.mul(share, g.reduce(g.VADDPS, total)).AsX(), Mem{Base: stats})
+		g.VMOVSS(g.mul(share, g.sumLanes(total)).AsX(), Mem{Base: stats})
 	})
 	pass(func(x, _, stats scalar) {
 		mean, total := g.broadcast(Mem{Base: stats}), g.zero()
@@ -158,7 +137,7 @@ func layerNorm(g *gen) {
 			centred := s.fill(g.sub(s.load(x), mean), g.zero)
 			g.VFMADD231PS(centred, centred, total)
 		})
-		scale := g.fma(share, g.reduce(g.VADDPS, total), g.constant(1e-5)).AsX()
+		scale := g.fma(share, g.sumLanes(total), g.constant(1e-5)).AsX()
 		g.VSQRTSS(scale, scale, scale)
 		g.VDIVSS(scale, g.constant(1).AsX(), scale)
 		g.VMOVSS(scale, Mem{Base: stats, Disp: 4})
@@ -188,7 +167,7 @@ func layerNormGrad(g *gen) {
 			g.VADDPS(scaled, sumG, sumG)
 			g.VFMADD231PS(scaled, z, sumGZ)
 		})
-		shift, slope := g.mul(share, g.reduce(g.VADDPS, sumG)), g.mul(share, g.reduce(g.VADDPS, sumGZ))
+		shift, slope := g.mul(share, g.sumLanes(sumG)), g.mul(share, g.sumLanes(sumGZ))
 		g.strips(width, func(s strip) {
 			inner := g.fma(s.load(dy), s.load(gain), g.fma(standard(s), slope, shift))
 			s.store(dx, g.fma(scale, inner, s.load(dx)))

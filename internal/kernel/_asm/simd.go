@@ -149,12 +149,12 @@ func (g *gen) blend(mask reg.Register, then, otherwise vec) vec {
 	return out
 }
 
-// reduce folds the lanes of x by an instruction such as VADDPS, and leaves the result in all of them.
-func (g *gen) reduce(instruction func(...Op), x vec) vec {
+// sumLanes returns the sum of the lanes of x, in all of them.
+func (g *gen) sumLanes(x vec) vec {
 	fold := func(shuffle func(out vec)) {
 		other := g.vector()
 		shuffle(other)
-		x = g.binary(instruction, x, other)
+		x = g.add(x, other)
 	}
 	if g.wide() {
 		fold(func(out vec) { g.VSHUFF32X4(U8(0x4e), x, x, out) })

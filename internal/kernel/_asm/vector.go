@@ -1,10 +1,6 @@
 package main
 
-import (
-	"math"
-
-	. "github.com/mmcloughlin/avo/operand"
-)
+import . "github.com/mmcloughlin/avo/operand"
 
 var vectorKernels = []kernel{
 	{"add", func(g *gen) { g.elementwise(func(in ...vec) vec { return g.add(in[0], in[1]) }, "dst", "a", "b") }},
@@ -51,12 +47,9 @@ var vectorKernels = []kernel{
 	}},
 
 	{"dot", func(g *gen) {
-		g.fold(0, g.VADDPS, func(total vec, in ...vec) { g.VFMADD231PS(in[0], in[1], total) }, "a", "b")
+		g.fold(func(total vec, in ...vec) { g.VFMADD231PS(in[0], in[1], total) }, "a", "b")
 	}},
-	{"sum", func(g *gen) { g.fold(0, g.VADDPS, func(total vec, in ...vec) { g.VADDPS(in[0], total, total) }, "x") }},
-	{"maximum", func(g *gen) {
-		g.fold(math.Inf(-1), g.VMAXPS, func(peak vec, in ...vec) { g.VMAXPS(in[0], peak, peak) }, "x")
-	}},
+	{"sum", func(g *gen) { g.fold(func(total vec, in ...vec) { g.VADDPS(in[0], total, total) }, "x") }},
 	{"flushTiny", func(g *gen) {
 		g.function(func(x vec) vec { return g.ifLess(g.abs(x), g.constant(1e-15), g.zero(), x) })
 	}},
@@ -76,9 +69,9 @@ func (g *gen) gradient(input string, formula func(dy, x vec) vec) {
 	g.elementwise(func(in ...vec) vec { return formula(in[0], in[1]) }, "dx", "dy", input)
 }
 
-// fold reduces slices to one number. Four running totals hide the latency of step.
-func (g *gen) fold(identity float64, combine func(...Op), step func(total vec, inputs ...vec), inputs ...string) {
-	start := func() vec { return g.constant(identity) }
+// fold sums over slices. Four running totals hide the latency of step.
+func (g *gen) fold(step func(total vec, inputs ...vec), inputs ...string) {
+	start := func() vec { return g.constant(0) }
 	totals := []vec{start(), start(), start(), start()}
 	left, bases := g.length(inputs[0]), mapped(inputs, g.base)
 	g.countDown(left, len(totals)*g.lanes, func() {
@@ -92,12 +85,12 @@ func (g *gen) fold(identity float64, combine func(...Op), step func(total vec, i
 	g.strips(left, func(s strip) {
 		step(totals[0], mapped(bases, func(base scalar) vec { return s.fill(s.load(base), start) })...)
 	})
-	total := g.binary(combine, g.binary(combine, totals[0], totals[1]), g.binary(combine, totals[2], totals[3]))
+	total := g.add(g.add(totals[0], totals[1]), g.add(totals[2], totals[3]))
 	result, err := g.ReturnIndex(0).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	g.VMOVSS(g.reduce(combine, total).AsX(), result.Addr)
+	g.VMOVSS(g.sumLanes(total).AsX(), result.Addr)
 }
 
 func adamW(g *gen) {
