@@ -1,6 +1,11 @@
 package linalg
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Cholesky replaces the symmetric m, of which it reads the upper triangle, by the upper triangular
 // U with UᵀU = m. It returns ln det m, or false if m is not positive definite.
@@ -22,7 +27,7 @@ func (m *Matrix) Cholesky() (logDeterminant float64, ok bool) {
 			}
 			logDeterminant += math.Log(pivot)
 			clear(row[:i])
-			scaleRow(row[i:m.Cols], 1/math.Sqrt(pivot))
+			floats.Scale(1/math.Sqrt(pivot), row[i:m.Cols])
 		}
 	}
 	return logDeterminant, true
@@ -43,7 +48,7 @@ func (m *Matrix) InverseFactor(upper *Matrix) *Matrix {
 			for k := top; k < i; k++ {
 				addScaled(row, m.Data[k*stride:], -upper.Data[k*stride+i])
 			}
-			scaleRow(row[:i+1], 1/upper.Data[i*stride+i])
+			floats.Scale(1/upper.Data[i*stride+i], row[:i+1])
 		}
 	}
 	return m
@@ -64,7 +69,7 @@ func (m *Matrix) GramOfLower(lower *Matrix) *Matrix {
 
 // Solve returns the x with UᵀU·x = b, where m is the Cholesky factor U.
 func (m *Matrix) Solve(b []float64) []float64 {
-	x := append([]float64(nil), b...)
+	x := slices.Clone(b)
 	for i := range x {
 		row := m.Row(i)
 		x[i] /= row[i]
@@ -75,10 +80,4 @@ func (m *Matrix) Solve(b []float64) []float64 {
 		x[i] = (x[i] - Dot(x[i+1:], row[i+1:])) / row[i]
 	}
 	return x
-}
-
-func scaleRow(row []float64, factor float64) {
-	for i := range row {
-		row[i] *= factor
-	}
 }
