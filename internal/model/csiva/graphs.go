@@ -3,6 +3,7 @@ package csiva
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -36,6 +37,9 @@ func (n *Network) marginals(ctx context.Context, t *nn.Tape, summary *nn.Tensor)
 		for g, graph := range graphs {
 			// The bound keeps the total weight above zero whatever a network claims.
 			odds := math.Exp(max(-50, min(50, float64(logits.Data[g*(l+1)+l]))))
+			if math.IsNaN(odds) {
+				return nil, errors.New("these csiva weights give no finite answer for the table")
+			}
 			graphs[g].weight /= 1 + odds
 			if !reaches(graph.entries, d, l%d, l/d) {
 				with := partial{slices.Clone(graph.entries), graph.weight * odds / (1 + odds)}

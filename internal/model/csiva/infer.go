@@ -2,9 +2,7 @@ package csiva
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math"
 
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/parallel"
@@ -41,9 +39,6 @@ func Load(content []byte) (*Network, error) {
 	}
 	return task.network, nil
 }
-
-// Columns returns the most columns that the network was trained for.
-func (n *Network) Columns() int { return n.config.Columns }
 
 // RowsUsed returns how many of the table's rows Probabilities reads: those with no missing cell,
 // up to 32,768.
@@ -93,9 +88,6 @@ func (n *Network) Probabilities(ctx context.Context, t *table.Table) ([][]float6
 	for job, answer := range answers {
 		order := orders[job%len(orders)]
 		for l, p := range answer {
-			if math.IsNaN(p) {
-				return nil, errors.New("these csiva weights give no finite answer for the table")
-			}
 			sum := &probabilities[order[l/d]][order[l%d]]
 			*sum = min(1, *sum+p/float64(len(answers)))
 		}

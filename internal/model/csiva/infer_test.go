@@ -101,6 +101,19 @@ func TestUnfitTablesAreRefused(t *testing.T) {
 	}
 }
 
+func TestWeightsThatOverflowAreRefused(t *testing.T) {
+	n := opinionated()
+	for i := range n.params.Data {
+		n.params.Data[i] *= 1e30
+	}
+	for _, d := range []int{2, 4} {
+		_, err := n.Probabilities(t.Context(), draw(t, "linear-gauss", 1, sim.Size{Variables: d, Rows: 20}).Table)
+		if err == nil || !strings.Contains(err.Error(), "no finite answer") {
+			t.Errorf("%d columns: error %v", d, err)
+		}
+	}
+}
+
 func TestShufflingKeepsTheGraphWithItsColumns(t *testing.T) {
 	c, task := draw(t, "linear-gauss", 3, sim.Size{Variables: 5, Rows: 20}), &Task{opinionated()}
 	example, err := task.Prepare(c, rand.New(rand.NewPCG(1, 1)))
@@ -154,8 +167,8 @@ func TestEveryRecipeTrainsAndItsWeightsAnswer(t *testing.T) {
 			t.Fatal(err)
 		}
 		n := load(t, output)
-		if p := answer(t, n, draw(t, "pair-linear", 1, sim.Size{Rows: 20}).Table); n.Columns() != columns || !(p[0][1] > 0) {
-			t.Errorf("%s takes %d columns and answers %v", name, n.Columns(), p)
+		if p := answer(t, n, draw(t, "pair-linear", 1, sim.Size{Rows: 20}).Table); n.config.Columns != columns || !(p[0][1] > 0) {
+			t.Errorf("%s takes %d columns and answers %v", name, n.config.Columns, p)
 		}
 	}
 }
