@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/parallel"
 	"github.com/etio/etio/table"
 )
@@ -62,7 +63,7 @@ type data struct {
 func (d *data) withBatch(given []int) []int { return slices.Concat(given, d.batch) }
 
 func newData(t *table.Table, seed uint64) *data {
-	rows := identity(t.Rows())
+	rows := linalg.Sequence(t.Rows())
 	if len(rows) > MaxRows {
 		rows = rand.New(rand.NewPCG(seed, 0)).Perm(len(rows))[:MaxRows]
 	}
@@ -106,7 +107,9 @@ func Check(ctx context.Context, t *table.Table, g *graph.Graph, seed uint64) (*R
 func (d *data) test(ctx context.Context, g *graph.Graph) (*Result, error) {
 	claims := claimsOf(g)
 	implied := countPairs(claims)
-	if implied > maxTests {
+	claims = d.testable(claims)
+	screened := countPairs(claims)
+	if screened > maxTests {
 		claims = d.mostSuspect(claims)
 	}
 	found := make([][]Dependence, len(claims))
@@ -128,10 +131,20 @@ func (d *data) test(ctx context.Context, g *graph.Graph) (*Result, error) {
 		return nil, err
 	}
 	tested := slices.Concat(found...)
-	result := &Result{Untested: countPairs(claims) - len(tested)}
-	result.Tests = implied - result.Untested
+	passedScreening := screened - countPairs(claims)
+	result := &Result{Tests: passedScreening + len(tested)}
+	result.Untested = implied - result.Tests
 	result.Failures, err = d.confirm(ctx, tested, float64(result.Tests))
 	return result, err
+}
+
+// testable drops the pairs of which no test can tell, lest they count as having passed the rough one.
+func (d *data) testable(claims []claim) []claim {
+	constant := func(v int) bool { return len(d.variables[v].features) == 0 }
+	for i := range claims {
+		claims[i].others = slices.DeleteFunc(claims[i].others, constant)
+	}
+	return slices.DeleteFunc(claims, func(c claim) bool { return d.rows < minRows || constant(c.variable) || len(c.others) == 0 })
 }
 
 // confirm returns the failures among the tests, by Bonferroni's correction. It first repeats the

@@ -92,3 +92,21 @@ func TestWideTableStillShowsOneMissingEdge(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestWideTableCountsWhatCannotBeTested(t *testing.T) {
+	const columns, pairs = 80, 80 * 79 / 2
+	for rows, untested := range map[int]int{30: columns - 1, minRows - 1: pairs} {
+		random, wide := rand.New(rand.NewPCG(1, 2)), &table.Table{Columns: make([]table.Column, columns)}
+		for c := range wide.Columns {
+			wide.Columns[c].Name = fmt.Sprint("x", c)
+			for range rows {
+				wide.Columns[c].Values = append(wide.Columns[c].Values, random.NormFloat64())
+			}
+		}
+		clear(wide.Columns[5].Values)
+		result, err := newData(wide, 0).test(t.Context(), &graph.Graph{Variables: wide.Names()})
+		if err != nil || result.Untested != untested || result.Tests != pairs-untested {
+			t.Errorf("%d rows: got %+v, %v; want %d of %d untested", rows, result, err, untested, pairs)
+		}
+	}
+}
