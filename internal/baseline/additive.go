@@ -72,7 +72,7 @@ func splineBasis(x []float64, size int) [][]float64 {
 // unexplained returns the share of the target's variance that the parents leave, and the number of
 // coefficients spent on it.
 func (a *additive) unexplained(scratch *linalg.Matrix, target int, parents []int) (share float64, coefficients int) {
-	chosen := append(slices.Concat(pick(a.terms, parents)...), a.terms[target][0])
+	chosen := append(slices.Concat(linalg.Pick(a.terms, parents)...), a.terms[target][0])
 	last := len(chosen) - 1
 	deviation := factorBlock(scratch, a.covariance, chosen).Row(last)[last]
 	return deviation * deviation, last
@@ -86,7 +86,7 @@ func (a *additive) neighbours(ctx context.Context, candidates [][]int) ([][]int,
 		if len(left) <= maxNeighbours {
 			return nil
 		}
-		scratch, chosen := linalg.New(0, 0), []int(nil)
+		scratch, chosen := new(linalg.Matrix), []int(nil)
 		for len(chosen) < maxNeighbours {
 			shares := make([]float64, len(left))
 			for i, candidate := range left {
@@ -105,7 +105,7 @@ func (a *additive) neighbours(ctx context.Context, candidates [][]int) ([][]int,
 func allowedParents(allowed [][]bool) [][]int {
 	parents := make([][]int, len(allowed))
 	for to := range parents {
-		parents[to] = slices.DeleteFunc(upTo(len(allowed)), func(from int) bool { return !allowed[from][to] })
+		parents[to] = slices.DeleteFunc(linalg.Sequence(len(allowed)), func(from int) bool { return !allowed[from][to] })
 	}
 	return parents
 }
@@ -118,7 +118,7 @@ func (a *additive) prune(ctx context.Context, parents [][]int) ([][]int, error) 
 	}
 	kept := make([][]int, len(parents))
 	err = parallel.For(ctx, len(parents), func(child int) error {
-		scratch := linalg.New(0, 0)
+		scratch := new(linalg.Matrix)
 		full, coefficients := a.unexplained(scratch, child, parents[child])
 		freedom := math.Max(1, float64(a.rows-coefficients-1))
 		for i, parent := range parents[child] {

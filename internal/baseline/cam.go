@@ -16,7 +16,7 @@ func cam(ctx context.Context, p problem) ([][]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	parents, gains, built, scratch := make([][]int, size), make([][]float64, size), noPaths(size), linalg.New(0, 0)
+	parents, gains, built, scratch := make([][]int, size), make([][]float64, size), noPaths(size), new(linalg.Matrix)
 	rescore := func(child int) {
 		now, _ := model.unexplained(scratch, child, parents[child])
 		gains[child] = make([]float64, len(candidates[child]))

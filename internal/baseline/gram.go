@@ -37,11 +37,3 @@ func factorBlock(into, covariance *linalg.Matrix, chosen []int) *linalg.Matrix {
 		}
 	}
 }
-
-func pick[T any](values []T, chosen []int) []T {
-	picked := make([]T, len(chosen))
-	for a, i := range chosen {
-		picked[a] = values[i]
-	}
-	return picked
-}

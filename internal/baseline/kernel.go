@@ -40,7 +40,7 @@ func (k gaussianKernel) exact(ridge float64) (exactSystem, error) {
 		k.row(i, s.matrix.Row(i))
 	}
 	var err error
-	s.factor, err = factorWithRidge(linalg.New(0, 0).CopyOf(s.matrix), ridge)
+	s.factor, err = factorWithRidge(new(linalg.Matrix).CopyOf(s.matrix), ridge)
 	return s, err
 }
 
@@ -109,8 +109,8 @@ func (s lowRankSystem) solve(b []float64) []float64 {
 
 // heldOut returns each row's error when the regression is fitted to the other rows.
 func (s lowRankSystem) heldOut(y []float64) []float64 {
-	inverse := linalg.New(0, 0).InverseFactor(s.factor).Transposed()
-	whitened, residuals := linalg.New(0, 0).ProductUpper(s.features, inverse), s.residuals(y)
+	inverse := new(linalg.Matrix).InverseFactor(s.factor).Transposed()
+	whitened, residuals := new(linalg.Matrix).ProductUpper(s.features, inverse), s.residuals(y)
 	for i := range residuals {
 		residuals[i] /= 1 - linalg.Dot(whitened.Row(i), whitened.Row(i))
 	}

@@ -15,7 +15,7 @@ func adaptiveLasso(covariance *linalg.Matrix, rows, target int, candidates []int
 	if len(candidates) == 0 {
 		return nil
 	}
-	n, factor, cross := float64(rows), linalg.New(0, 0), pick(covariance.Row(target), candidates)
+	n, factor, cross := float64(rows), new(linalg.Matrix), linalg.Pick(covariance.Row(target), candidates)
 	full := factorBlock(factor, covariance, candidates).Solve(cross)
 	noise := max(1-floats.Dot(full, cross), jitter) * n / (n - float64(len(candidates)) - 1)
 
@@ -63,7 +63,7 @@ func (p *lassoPath) advance() bool {
 	if p.penalty <= 0 || len(p.active) == 0 {
 		return false
 	}
-	pulls, activeColumns := make([]float64, len(p.active)), pick(p.candidates, p.active)
+	pulls, activeColumns := make([]float64, len(p.active)), linalg.Pick(p.candidates, p.active)
 	for a, i := range p.active {
 		pulls[a] = math.Copysign(1/p.weights[i], p.slack[i])
 	}
@@ -76,7 +76,7 @@ func (p *lassoPath) advance() bool {
 		}
 	}
 	for i, column := range p.candidates {
-		rates[i] = floats.Dot(pick(p.covariance.Row(column), activeColumns), direction)
+		rates[i] = floats.Dot(linalg.Pick(p.covariance.Row(column), activeColumns), direction)
 		if a := slices.Index(p.active, i); a >= 0 {
 			consider(-p.coefficients[i]/direction[a], i)
 			continue

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/parallel"
 )
 
@@ -28,7 +29,7 @@ func directLiNGAM(ctx context.Context, p problem) ([][]int, error) {
 func exogenousOrder(ctx context.Context, p problem) ([]int, error) {
 	possible, residuals := pathsOver(p.allowed), slices.Clone(p.columns)
 	var order []int
-	for left := upTo(len(p.columns)); len(left) > 0; {
+	for left := linalg.Sequence(len(p.columns)); len(left) > 0; {
 		doubts, err := exogeneityDoubts(ctx, residuals)
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/parallel"
 )
 
@@ -27,13 +28,13 @@ func noGAM(ctx context.Context, p problem) ([][]int, error) {
 	if p.rows() > maxScoreRows {
 		sample := rand.New(rand.NewPCG(p.seed, 0)).Perm(p.rows())[:maxScoreRows]
 		for i := range columns {
-			columns[i] = pick(columns[i], sample)
+			columns[i] = linalg.Pick(columns[i], sample)
 		}
 	}
-	possible, left := pathsOver(p.allowed), upTo(len(columns))
+	possible, left := pathsOver(p.allowed), linalg.Sequence(len(columns))
 	var removed []int
 	for len(left) > 1 {
-		misfits, err := leafMisfits(ctx, pick(columns, left))
+		misfits, err := leafMisfits(ctx, linalg.Pick(columns, left))
 		if err != nil {
 			return nil, err
 		}

@@ -68,14 +68,6 @@ func predecessors(order []int, allowed [][]bool) [][]int {
 	return parents
 }
 
-func upTo(size int) []int {
-	indexes := make([]int, size)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
-}
-
 // without returns a copy that lacks one element.
 func without[T any](values []T, index int) []T {
 	return slices.Concat(values[:index], values[index+1:])

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/sim"
 )
 
@@ -91,7 +92,7 @@ func TestPruningKeepsOneFalseEdgeInAThousand(t *testing.T) {
 	for seed := range uint64(100) {
 		columns, _ := simulate(t, "graphs: empty", seed, sim.Size{Variables: 10, Rows: 100})
 		p := problemOf(columns)
-		parents, err := newAdditive(p).prune(t.Context(), predecessors(upTo(10), p.allowed))
+		parents, err := newAdditive(p).prune(t.Context(), predecessors(linalg.Sequence(10), p.allowed))
 		if err != nil {
 			t.Fatal(err)
 		}

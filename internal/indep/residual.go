@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/regress"
 )
 
@@ -42,18 +43,18 @@ func (d *data) newResidualTest(c claim) *residualTest {
 	}
 	for _, g := range given {
 		for _, input := range d.variables[g].inputs {
-			test.inputs = append(test.inputs, pick(input, test.rows))
+			test.inputs = append(test.inputs, linalg.Pick(input, test.rows))
 		}
 	}
 	if len(test.rows) < max(minRows, 2*len(test.inputs)) || len(v.features) == 0 {
 		return nil
 	}
 	if len(test.inputs) > 0 {
-		test.smoother = regress.NewSmoother(test.inputs, len(test.rows), regress.SmootherOptions{})
+		test.smoother = regress.NewSmoother(test.inputs, len(test.rows))
 	}
 	if !v.numeric {
 		for _, feature := range v.features {
-			test.left = append(test.left, test.fitted(pick(feature, test.rows)))
+			test.left = append(test.left, test.fitted(linalg.Pick(feature, test.rows)))
 		}
 		return test
 	}
@@ -66,7 +67,7 @@ func (d *data) newResidualTest(c claim) *residualTest {
 // levelLeft regresses the variable's values or their normal scores, whichever the given variables
 // explain better, and pulls in the outliers of what is left.
 func (t *residualTest) levelLeft(v *variable) []float64 {
-	values, scores := pick(v.inputs[0], t.rows), pick(v.features[0], t.rows)
+	values, scores := linalg.Pick(v.inputs[0], t.rows), linalg.Pick(v.features[0], t.rows)
 	if t.smoother == nil {
 		return centred(scores)
 	}
@@ -116,10 +117,10 @@ func (t *residualTest) fitted(y []float64) []float64 {
 	}
 	inputs := make([][]float64, len(t.inputs))
 	for i, input := range t.inputs {
-		inputs[i] = pick(input, observed)
+		inputs[i] = linalg.Pick(input, observed)
 	}
 	left := slices.Clone(y)
-	for i, residual := range regress.Fit(inputs, pick(y, observed), regress.Options{Quick: true}).HeldOut {
+	for i, residual := range regress.Fit(inputs, linalg.Pick(y, observed), regress.Options{Quick: true}).HeldOut {
 		left[observed[i]] = residual
 	}
 	return left
@@ -130,7 +131,7 @@ func (t *residualTest) fitted(y []float64) []float64 {
 func (t *residualTest) against(w *variable, residuals func([]float64) []float64) (result Dependence, ok bool) {
 	strongest := math.Inf(-1)
 	for j, feature := range w.features {
-		other := residuals(pick(feature, t.rows))
+		other := residuals(linalg.Pick(feature, t.rows))
 		for i, own := range t.left {
 			correlation, z, rows := covariance(own, other)
 			if rows < minRows {

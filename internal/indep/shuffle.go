@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/parallel"
 )
 
@@ -19,7 +20,7 @@ func (d *data) misfit(claims []claim, relabel []int) float64 {
 	critical := math.Pow(distuv.UnitNormal.Quantile(Level/2/featurePairs/float64(max(countPairs(claims), 1))), 2)
 	sum := 0.0
 	for _, c := range claims {
-		for _, score := range d.gram.scores(relabel[c.variable], d.withBatch(pick(relabel, c.given)), pick(relabel, c.others)) {
+		for _, score := range d.gram.scores(relabel[c.variable], d.withBatch(linalg.Pick(relabel, c.given)), linalg.Pick(relabel, c.others)) {
 			sum += max(score-critical, 0)
 		}
 	}
@@ -30,7 +31,7 @@ func (d *data) misfit(claims []claim, relabel []int) float64 {
 // how many such graphs differ from g in what they imply, and how many of those fit the data as well.
 func (d *data) compareWithShuffles(ctx context.Context, g *graph.Graph, seed uint64) (shuffles, asGood int, err error) {
 	claims, size := claimsOf(g), len(g.Variables)
-	own := d.misfit(claims, identity(size))
+	own := d.misfit(claims, linalg.Sequence(size))
 	// Shuffling positions in the causal order gives the same graphs in any order of columns.
 	order, heads := causalOrder(g, g.Parents()), arrowheads(g)
 	misfits := make([]float64, min(max(2_000_000/(size*size), 20), 200))
@@ -87,7 +88,7 @@ func (d *data) bestOrientation(ctx context.Context, g *graph.Graph) *graph.Graph
 	size := len(g.Variables)
 	trials := 20_000_000 / (size * size)
 	trial := &graph.Graph{Variables: g.Variables, Edges: slices.Clone(g.Edges), Confounded: g.Confounded}
-	least := d.misfit(claimsOf(g), identity(size))
+	least := d.misfit(claimsOf(g), linalg.Sequence(size))
 	var best *graph.Graph
 	for range passes {
 		for e, edge := range trial.Edges {
@@ -98,7 +99,7 @@ func (d *data) bestOrientation(ctx context.Context, g *graph.Graph) *graph.Graph
 			trial.Edges[e].From, trial.Edges[e].To = edge.To, edge.From
 			misfit := math.Inf(1)
 			if _, cycle := trial.Order(); cycle == nil {
-				misfit = d.misfit(claimsOf(trial), identity(size))
+				misfit = d.misfit(claimsOf(trial), linalg.Sequence(size))
 			}
 			// Equivalent graphs differ a little under the rough test; the slack lets the search cross them.
 			if misfit > 1.2*least {
@@ -109,12 +110,4 @@ func (d *data) bestOrientation(ctx context.Context, g *graph.Graph) *graph.Graph
 		}
 	}
 	return best
-}
-
-func identity(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -33,9 +34,9 @@ func (v *variable) observed(row int) bool { return len(v.inputs) == 0 || !math.I
 
 func newVariable(column *table.Column, rows []int) variable {
 	var v variable
-	values := pick(column.Values, rows)
+	values := linalg.Pick(column.Values, rows)
 	if column.Intervened != nil {
-		v.intervened = pick(column.Intervened, rows)
+		v.intervened = linalg.Pick(column.Intervened, rows)
 	}
 	counts := map[float64]int{}
 	for row, value := range values {
@@ -116,12 +117,4 @@ func centred(values []float64) []float64 {
 		}
 	}
 	return result
-}
-
-func pick[T any](values []T, rows []int) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

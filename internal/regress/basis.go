@@ -84,7 +84,7 @@ type placedKernel struct {
 func (s *sample) place(inputs []int, rates []float64, rows []int, limit int, tolerance float64) placedKernel {
 	points := linalg.New(len(inputs), len(rows))
 	for k, input := range inputs {
-		floats.ScaleTo(points.Row(k), rates[k], pick(s.warped[input], rows))
+		floats.ScaleTo(points.Row(k), rates[k], linalg.Pick(s.warped[input], rows))
 	}
 	left, point := make([]float64, len(rows)), make([]float64, len(inputs))
 	floats.AddConst(1, left)
@@ -126,10 +126,10 @@ func (s *sample) place(inputs []int, rates []float64, rows []int, limit int, tol
 	count := len(pivots)
 	placed := placedKernel{Kernel{inputs, rates, linalg.New(len(inputs), count)}, linalg.New(count, count)}
 	for k := range inputs {
-		copy(placed.Centres.Row(k), pick(points.Row(k), pivots))
+		copy(placed.Centres.Row(k), linalg.Pick(points.Row(k), pivots))
 	}
 	for i, column := range columns {
-		copy(placed.factor.Row(i)[i:], pick(column, pivots[i:]))
+		copy(placed.factor.Row(i)[i:], linalg.Pick(column, pivots[i:]))
 	}
 	return placed
 }
@@ -159,13 +159,5 @@ func (s *sample) additiveKernels() []placedKernel {
 func (s *sample) smoothKernel(limit int) placedKernel {
 	rates := make([]float64, len(s.scaled))
 	floats.AddConst(rateOf(1.3*math.Sqrt(float64(len(rates)))), rates)
-	return s.place(s.allInputs(), rates, s.subsample(max(256, 3*limit)), limit, 1e-4)
-}
-
-func (s *sample) allInputs() []int {
-	all := make([]int, len(s.scaled))
-	for k := range all {
-		all[k] = k
-	}
-	return all
+	return s.place(linalg.Sequence(len(rates)), rates, s.subsample(max(256, 3*limit)), limit, 1e-4)
 }

@@ -83,10 +83,9 @@ func (c *Classifier) Draw(rng *rand.Rand) *Classifier {
 	return &drawn
 }
 
-// Valid reports whether a stored classifier is whole and has that many inputs and classes.
-func (c *Classifier) Valid(inputs, classes int) bool {
-	return len(c.Inputs) == inputs && c.Classes == classes && len(c.Coefficients) == outputsFor(classes) &&
-		c.Basis.valid(inputs) &&
+// Valid reports whether a stored classifier is whole and has that many inputs.
+func (c *Classifier) Valid(inputs int) bool {
+	return len(c.Inputs) == inputs && len(c.Coefficients) == outputsFor(c.Classes) && c.Basis.valid(inputs) &&
 		!slices.ContainsFunc(c.Coefficients, func(output []float64) bool { return len(output) != c.Basis.width(inputs) })
 }
 

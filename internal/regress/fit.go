@@ -173,7 +173,7 @@ func (f *fitting) tryAdaptive(linear *solution, hinted bool) {
 	}
 	rates, variance := values[:len(f.scaled)], values[len(f.scaled):]
 	tolerance := effort.neglect / float64(min(f.rows, 20000)) * variance[noiseAt] / variance[amplitudeAt]
-	kernel := f.place(f.allInputs(), rates, f.subsample(effort.centreRows), effort.centres, min(tolerance, 0.01))
+	kernel := f.place(linalg.Sequence(len(rates)), rates, f.subsample(effort.centreRows), effort.centres, min(tolerance, 0.01))
 	d := f.design(Adaptive, f.Nuisance, kernel)
 	d.groups[1].variance, d.groups[2].variance = linear.groups[1].variance, unit*variance[amplitudeAt]
 	d.occam = search.occam(best)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/etio/etio/internal/linalg"
 )
 
 // Scaling maps a column to about zero mean and unit spread.
@@ -20,15 +22,15 @@ const farthest = 1e100
 
 // Standardize returns the scaling by mean and standard deviation. A constant column gets scale 1.
 func Standardize(values []float64) Scaling {
+	if len(values) == 0 {
+		return Scaling{Scale: 1}
+	}
+	if slices.Min(values) == slices.Max(values) {
+		return Scaling{Centre: values[0], Scale: 1}
+	}
 	var centre, largest, squares float64
 	for _, value := range values {
 		centre += value / float64(len(values))
-	}
-	if len(values) == 0 || slices.Min(values) == slices.Max(values) {
-		if len(values) > 0 {
-			centre = values[0]
-		}
-		return Scaling{Centre: centre, Scale: 1}
 	}
 	for _, value := range values {
 		largest = max(largest, math.Abs(value-centre))
@@ -73,7 +75,7 @@ func scaleInput(values []float64, order []int) (scaling Scaling, curved bool) {
 		}
 		return scaling, false
 	}
-	sorted := pick(values, order[:min(len(order), 256)])
+	sorted := linalg.Pick(values, order[:min(len(order), 256)])
 	slices.Sort(sorted)
 	const normalQuartiles = 1.349
 	bulk := (sorted[len(sorted)*3/4] - sorted[len(sorted)/4]) / normalQuartiles
@@ -125,10 +127,7 @@ func Subsample(x [][]float64, y []float64, limit int) []int {
 }
 
 func shuffled(keys [][]float64, rows int) []int {
-	order := make([]int, rows)
-	for i := range order {
-		order[i] = i
-	}
+	order := linalg.Sequence(rows)
 	slices.SortFunc(order, func(a, b int) int {
 		for _, column := range keys {
 			if column[a] != column[b] {
@@ -163,11 +162,3 @@ func (s *sample) subsample(limit int) []int { return s.order[:min(limit, s.rows)
 
 // fixedRandom serves choices that only need to be unrelated to the data: a fit takes no seed.
 func fixedRandom() *rand.Rand { return rand.New(rand.NewPCG(0x6574696f, 1)) }
-
-func pick(values []float64, rows []int) []float64 {
-	picked := make([]float64, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}

@@ -182,7 +182,7 @@ func TestClassifierRecoversProbabilities(t *testing.T) {
 
 func TestSmootherLeavesTheNoise(t *testing.T) {
 	x, y := curves.draw(rand.New(rand.NewPCG(1, 10)), 800, 0.3)
-	s := NewSmoother(x, 800, SmootherOptions{})
+	s := NewSmoother(x, 800)
 	inside, heldOut := stat.StdDev(s.Residuals(y), nil), stat.StdDev(s.HeldOut(y), nil)
 	if inside < 0.27 || inside > heldOut || heldOut > 0.35 {
 		t.Errorf("residual deviation %.3f, held out %.3f; want either side of 0.3", inside, heldOut)

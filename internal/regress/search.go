@@ -57,12 +57,12 @@ func (s *sample) newSearch(y []float64, rows []int, blockRows int) *search {
 	result.spreads = append(result.spreads, 1.5, 2, 3)
 
 	for _, members := range s.neighbourhoods(slices.Clone(rows), blockRows) {
-		b := block{points: linalg.New(count, len(members)), y: pick(y, members)}
+		b := block{points: linalg.New(count, len(members)), y: linalg.Pick(y, members)}
 		terms := linalg.New(count+1, len(members))
 		floats.AddConst(1, terms.Row(count))
 		for k := range count {
-			copy(b.points.Row(k), pick(s.warped[k], members))
-			floats.ScaleTo(terms.Row(k), 1/math.Sqrt(float64(count)), pick(s.scaled[k], members))
+			copy(b.points.Row(k), linalg.Pick(s.warped[k], members))
+			floats.ScaleTo(terms.Row(k), 1/math.Sqrt(float64(count)), linalg.Pick(s.scaled[k], members))
 		}
 		b.linear = linalg.New(len(members), len(members)).AddGram(terms, 1)
 		result.blocks = append(result.blocks, b)
@@ -77,7 +77,7 @@ func (s *sample) neighbourhoods(rows []int, limit int) [][]int {
 	}
 	widest, width := s.warped[0], 0.0
 	for _, column := range s.warped {
-		values := pick(column, rows)
+		values := linalg.Pick(column, rows)
 		// The margin keeps rounding from deciding between inputs that were scaled alike.
 		if spread := Standardize(values).Scale; spread > width*(1+1e-9) && floats.Min(values) < floats.Max(values) {
 			widest, width = column, spread

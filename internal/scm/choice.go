@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/regress"
 	"github.com/etio/etio/table"
 )
@@ -27,7 +28,7 @@ type Choice struct {
 
 func fitChoice(v *Variable, x [][]float64, values []float64, options regress.Options) (c *Choice, score float64) {
 	classes := min(len(v.Support), max(2, mostChoiceWeights/(1+len(x)+len(options.Nuisance))))
-	c = &Choice{Classes: sequence(len(v.Support)), Shares: make([]float64, len(v.Support))}
+	c = &Choice{Classes: linalg.Sequence(len(v.Support)), Shares: make([]float64, len(v.Support))}
 	if classes < len(v.Support) {
 		for rank, level := range v.ByFrequency() {
 			c.Classes[level] = min(rank, classes-1)

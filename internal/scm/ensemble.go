@@ -248,6 +248,3 @@ func (e Ensemble) Pivots(cause, outcome, step, limit int) []Pivot {
 	slices.SortStableFunc(pivots, func(a, b Pivot) int { return cmp.Compare(b.explained, a.explained) })
 	return pivots[:min(limit, len(pivots))]
 }
-
-// GraphSeed returns the seed of one of the DAGs drawn for a question.
-func GraphSeed(seed uint64, draw int) uint64 { return stream(seed, forGraphs, draw).Uint64() }

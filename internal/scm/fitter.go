@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/model/condfip"
 	"github.com/etio/etio/internal/regress"
 	"github.com/etio/etio/table"
@@ -134,14 +135,14 @@ func (f *Fitter) examples(m *Mechanism, variable int) (x [][]float64, values []f
 	frame := make(Frame, len(f.Variables))
 	for k, cause := range m.causes {
 		typical := cause.typical()
-		frame[m.Parents[k]] = mapped(pick(cause.Values, rows), func(value float64) float64 {
+		frame[m.Parents[k]] = mapped(linalg.Pick(cause.Values, rows), func(value float64) float64 {
 			if math.IsNaN(value) {
 				return typical
 			}
 			return value
 		})
 	}
-	return m.inputs(frame, len(rows)), pick(m.variable.Values, rows), rows
+	return m.inputs(frame, len(rows)), linalg.Pick(m.variable.Values, rows), rows
 }
 
 // chooseRows returns the rows in which the variable is present and was not manipulated, and its
@@ -149,7 +150,7 @@ func (f *Fitter) examples(m *Mechanism, variable int) (x [][]float64, values []f
 func (f *Fitter) chooseRows(m *Mechanism, variable int) []int {
 	const fewest = 10
 	v := &f.Variables[variable]
-	known := slices.DeleteFunc(sequence(f.Rows), func(row int) bool { return math.IsNaN(v.Values[row]) })
+	known := slices.DeleteFunc(linalg.Sequence(f.Rows), func(row int) bool { return math.IsNaN(v.Values[row]) })
 	natural := known
 	if v.Intervened != nil {
 		natural = slices.DeleteFunc(slices.Clone(known), func(row int) bool { return v.Intervened[row] })
@@ -192,7 +193,7 @@ func (f *Fitter) Restore(variable int, parents []int, m *Mechanism) bool {
 	v, inputs := m.variable, len(m.inputs(f.Frame(), 1))
 	f.fitted[mechanismKey(variable, parents)] = func() (*Mechanism, error) { return m, nil }
 	if c := m.Choice; v.Discrete() {
-		return c != nil && c.Classifier != nil && c.Classifier.Valid(inputs, c.Classifier.Classes) &&
+		return c != nil && c.Classifier != nil && c.Classifier.Valid(inputs) &&
 			len(c.Classes) == len(v.Support) && len(c.Shares) == len(v.Support) &&
 			slices.Min(c.Classes) >= 0 && slices.Max(c.Classes) < c.Classifier.Classes
 	}

@@ -8,32 +8,7 @@
 // Values are in the table's units and coded as in [table.Column]. Callers validate what users give.
 package scm
 
-import (
-	"math"
-	"math/rand/v2"
-	"slices"
-)
-
-// Frame holds rows as frame[variable][row]. Variables that a question does not touch may be nil.
-type Frame [][]float64
-
-// Pick returns the given rows.
-func (f Frame) Pick(rows []int) Frame {
-	picked := make(Frame, len(f))
-	for variable, values := range f {
-		if values != nil {
-			picked[variable] = pick(values, rows)
-		}
-	}
-	return picked
-}
-
-// Spread returns at most count rows, spread evenly over the values of one variable.
-func (f Frame) Spread(variable, count int, seed uint64) Frame {
-	// Shuffled first, lest ties be taken from one end of a sorted table.
-	rows := stream(seed, forRows).Perm(len(f[variable]))
-	return f.Pick(evenly(rows[:min(len(rows), max(count, 50000))], f[variable], count))
-}
+import "math/rand/v2"
 
 // Mechanism is how one variable arises. Its exported fields are what a saved model stores.
 type Mechanism struct {
@@ -132,49 +107,3 @@ func (m *Mechanism) drawn(rng *rand.Rand) *Mechanism {
 
 // stepped reports whether the variable answers a small change of its parents by a rare jump.
 func (m *Mechanism) stepped() bool { return m.Choice != nil || m.Numeric.Coarse }
-
-// purpose keeps the random streams of different uses apart.
-type purpose uint64
-
-const (
-	forSample purpose = iota + 1
-	forCondition
-	forAbduction
-	forPosterior
-	forShapley
-	forRows
-	forGraphs
-)
-
-// stream returns random numbers that depend on its arguments alone.
-func stream(seed uint64, use purpose, indexes ...int) *rand.Rand {
-	key := mix(uint64(use))
-	for _, index := range indexes {
-		key = mix(key + uint64(index))
-	}
-	return rand.New(rand.NewPCG(mix(seed), key))
-}
-
-// mix is SplitMix64's finaliser: PCG streams from neighbouring seeds start out alike.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-// openUniform is uniform on (0, 1), a little short of both ends.
-func openUniform(rng *rand.Rand) float64 { return 1e-6 + (1-2e-6)*rng.Float64() }
-
-func finite(values []float64) bool {
-	return !slices.ContainsFunc(values, func(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) })
-}
-
-// pickRuns is pick for rows of the given width.
-func pickRuns(values []float64, width int, rows []int) []float64 {
-	picked := make([]float64, 0, width*len(rows))
-	for _, row := range rows {
-		picked = append(picked, values[row*width:][:width]...)
-	}
-	return picked
-}

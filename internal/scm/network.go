@@ -3,6 +3,7 @@ package scm
 import (
 	"errors"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/model/condfip"
 	"github.com/etio/etio/internal/regress"
 )
@@ -19,7 +20,9 @@ func (f *Fitter) embed(x [][]float64, y []float64) (condfip.Embedding, error) {
 	for len(rows) < 2 {
 		rows = append(rows, rows[0])
 	}
-	standardized := func(values []float64) []float64 { return regress.Standardize(values).ApplyAll(pick(values, rows)) }
+	standardized := func(values []float64) []float64 {
+		return regress.Standardize(values).ApplyAll(linalg.Pick(values, rows))
+	}
 	parents := make([][]float64, len(x))
 	for k := range x {
 		parents[k] = standardized(x[k])

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/model/condfip"
 	"github.com/etio/etio/internal/regress"
 	"github.com/etio/etio/table"
@@ -69,13 +70,13 @@ func newNumeric(v *Variable, r *regress.Regression, x [][]float64, values, y []f
 	whole := v.Kind != table.Continuous && len(x) > 0
 	n.Coarse = whole && n.Deviation*n.Unit < 5 && n.Deviation*n.Unit > 1e-6
 	if len(x) > 0 && v.Low >= 0 && !v.Log && (n.Coarse || given.oftenNegative(residuals)) {
-		order := evenly(sequence(len(y)), given.means, mostDonors)
-		n.Donors = Donors{pick(residuals, order), pick(given.means, order), make([]bool, len(order))}
+		order := evenly(linalg.Sequence(len(y)), given.means, mostDonors)
+		n.Donors = Donors{linalg.Pick(residuals, order), linalg.Pick(given.means, order), make([]bool, len(order))}
 		for i, row := range order {
 			n.Donors.Zero[i] = values[row] == 0
 		}
 	} else {
-		n.Donors.Residuals = pick(residuals, evenly(sequence(len(y)), residuals, mostDonors))
+		n.Donors.Residuals = linalg.Pick(residuals, evenly(linalg.Sequence(len(y)), residuals, mostDonors))
 	}
 	// Most values may be rounder than the rest, as ages are; fresh ones follow them if that hides no signal.
 	if n.Decimals = decimals(values, 0.9); len(x) == 0 || math.Pow10(-n.Decimals) > n.Deviation*n.Unit/4 {

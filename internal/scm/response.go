@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/parallel"
 	"github.com/etio/etio/internal/regress"
 )
@@ -99,7 +100,7 @@ func (f *Fitter) newExperiment(ctx context.Context, dag DAG, q Question) (*exper
 		needed = needed.Spread(q.Cause, q.Rows, q.Seed)
 	}
 	e.distinct = len(needed[q.Cause])
-	e.rows, e.noise = needed.Pick(slices.Repeat(sequence(e.distinct), e.copies)), make(Frame, len(needed))
+	e.rows, e.noise = needed.Pick(slices.Repeat(linalg.Sequence(e.distinct), e.copies)), make(Frame, len(needed))
 	for i, variable := range e.path {
 		e.noise[variable] = e.mechanisms[i].abduct(e.rows, e.rows[variable], stream(q.Seed, forAbduction, variable))
 	}
@@ -156,7 +157,7 @@ func (f *Fitter) Respond(ctx context.Context, dag DAG, q Question) ([][]Estimate
 	if err != nil {
 		return nil, err
 	}
-	results := e.run(e.mechanisms, sequence(e.distinct*e.copies))
+	results := e.run(e.mechanisms, linalg.Sequence(e.distinct*e.copies))
 	changes := make([][][]float64, len(q.Targets)) // [target][step][row]
 	for t := range changes {
 		for _, step := range q.Steps {
@@ -234,7 +235,7 @@ func (e *experiment) posteriorVariances(ctx context.Context, changes [][][]float
 		}
 		for t, result := range e.run(drawn, rows) {
 			for s, step := range e.Steps {
-				errors[draw] = append(errors[draw], stat.Mean(e.changes(result, step), nil)-stat.Mean(pick(changes[t][s], rows), nil))
+				errors[draw] = append(errors[draw], stat.Mean(e.changes(result, step), nil)-stat.Mean(linalg.Pick(changes[t][s], rows), nil))
 			}
 		}
 		return nil

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/parallel"
 	"github.com/etio/etio/table"
 )
@@ -125,7 +126,7 @@ func (s *System) Noise(seed uint64, batch int, rows Frame) (Frame, error) {
 func (s *System) Counterfactual(seed uint64, batch int, rows Frame, held func(variable, row int) bool, changes []Change) (Frame, error) {
 	return s.run(changes, func(variable int, frame Frame) []float64 {
 		m, values := s.Mechanisms[variable], slices.Clone(rows[variable])
-		moved := slices.DeleteFunc(sequence(len(values)), func(row int) bool {
+		moved := slices.DeleteFunc(linalg.Sequence(len(values)), func(row int) bool {
 			return held(variable, row) ||
 				!slices.ContainsFunc(m.Parents, func(parent int) bool { return frame[parent][row] != rows[parent][row] })
 		})

@@ -1,11 +1,11 @@
 package scm
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/regress"
 	"github.com/etio/etio/table"
 )
@@ -48,14 +48,14 @@ func newVariable(column table.Column) Variable {
 		v.Counts[len(v.Counts)-1]++
 	}
 	if column.Kind == table.Categorical {
-		v.indicators = pick(v.Support, v.ByFrequency()[:min(len(v.Support), mostIndicators)])
+		v.indicators = linalg.Pick(v.Support, v.ByFrequency()[:min(len(v.Support), mostIndicators)])
 	}
 	return v
 }
 
 // ByFrequency returns the positions in Support, commonest first.
 func (v *Variable) ByFrequency() []int {
-	order := sequence(len(v.Support))
+	order := linalg.Sequence(len(v.Support))
 	slices.SortStableFunc(order, func(a, b int) int { return v.Counts[b] - v.Counts[a] })
 	return order
 }
@@ -165,53 +165,4 @@ func (v *Variable) Sorted() []float64 {
 	values := present(v.Values)
 	slices.Sort(values)
 	return values
-}
-
-func present(values []float64) []float64 {
-	return slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-}
-
-func indicator(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-func mapped(values []float64, f func(float64) float64) []float64 {
-	result := make([]float64, len(values))
-	for i, value := range values {
-		result[i] = f(value)
-	}
-	return result
-}
-
-func sequence(count int) []int {
-	indexes := make([]int, count)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
-}
-
-func pick[T int | float64 | bool](values []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = values[index]
-	}
-	return picked
-}
-
-// evenly returns at most count of the indexes, equally spaced in the order of their keys.
-func evenly(indexes []int, keys []float64, count int) []int {
-	sorted := slices.Clone(indexes)
-	slices.SortStableFunc(sorted, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
-	if len(sorted) <= count {
-		return sorted
-	}
-	chosen := make([]int, count)
-	for i := range chosen {
-		chosen[i] = sorted[int((float64(i)+0.5)/float64(count)*float64(len(sorted)))]
-	}
-	return chosen
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/parallel"
 )
@@ -34,7 +35,7 @@ func (n *Network) Embed(ctx context.Context, columns [][]float64, parents [][]in
 	}
 	embeddings := make([]Embedding, len(columns))
 	err := parallel.For(ctx, len(columns), func(i int) error {
-		embeddings[i] = n.embedNode(pick(columns, parents[i]), columns[i])
+		embeddings[i] = n.embedNode(linalg.Pick(columns, parents[i]), columns[i])
 		return nil
 	})
 	return embeddings, err
@@ -92,7 +93,7 @@ func (n *Network) thin(columns ...[]float64) [][]float64 {
 	}
 	thinned := make([][]float64, len(columns))
 	for j, column := range columns {
-		thinned[j] = pick(column, kept)
+		thinned[j] = linalg.Pick(column, kept)
 	}
 	return thinned
 }

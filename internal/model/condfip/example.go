@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/sim"
 )
 
@@ -47,7 +48,7 @@ func (s sample) pick(columns []int) sample {
 	if s.values == nil {
 		return s
 	}
-	return sample{pick(s.values, columns), pick(s.means, columns)}
+	return sample{linalg.Pick(s.values, columns), linalg.Pick(s.means, columns)}
 }
 
 // shift runs the case's model with some cells pushed by about their column's deviation, so that parents

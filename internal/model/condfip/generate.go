@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/etio/etio/internal/linalg"
 )
 
 // Generate finds the fixed point of z ← T(z) + noise, starting from the noise, with noise[i][row] that
@@ -28,14 +30,14 @@ func Generate(ctx context.Context, mechanisms []*Mechanism, parents [][]int, noi
 	for range len(z) + 1 {
 		next, moving := slices.Clone(z), make([]bool, len(z))
 		for i, mechanism := range mechanisms {
-			if _, held := do[i]; held || moved != nil && !slices.Contains(pick(moved, parents[i]), true) {
+			if _, held := do[i]; held || moved != nil && !slices.Contains(linalg.Pick(moved, parents[i]), true) {
 				continue
 			}
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
 			next[i], moving[i] = make([]float64, len(noise[i])), true
-			mechanism.Predict(pick(z, parents[i]), next[i], nil)
+			mechanism.Predict(linalg.Pick(z, parents[i]), next[i], nil)
 			floats.Add(next[i], noise[i])
 		}
 		if !slices.Contains(moving, true) {

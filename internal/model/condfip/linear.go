@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/etio/etio/internal/kernel"
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/nn"
 )
 
@@ -49,7 +50,7 @@ func (l linearStart) sign(parent int) float64 { return math.Copysign(1, l.weight
 
 // slots numbers the parents by the size of their weights, which does not depend on the order they come in.
 func (l linearStart) slots() []int {
-	order, slots := star(len(l.weights))[0], make([]int, max(1, len(l.weights)))
+	order, slots := linalg.Sequence(len(l.weights)), make([]int, max(1, len(l.weights)))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(l.weights[b]), math.Abs(l.weights[a])) })
 	for rank, parent := range order {
 		slots[parent] = rank % frequencySlots

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/etio/etio/internal/kernel"
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/nn"
 )
 
@@ -72,7 +73,7 @@ func (n *Network) tableLoss(p pass, e episode) float64 {
 	out := n.decoder.forward(p, c, values)
 	var plain, solved []*nn.Tensor
 	for i, parents := range e.parents {
-		features := n.solver.features(t, c, i, out, values, pick(e.values, parents))
+		features := n.solver.features(t, c, i, out, values, linalg.Pick(e.values, parents))
 		solved = append(solved, ridge(t, features, t.SliceRows(out.estimate, i*rows, (i+1)*rows), context.Row(i)))
 		plain = append(plain, t.SliceRows(out.estimate, i*rows+e.known, (i+1)*rows))
 	}
@@ -83,7 +84,7 @@ func (n *Network) tableLoss(p pass, e episode) float64 {
 // nodeLoss is the loss of the refining network on the first node, times weight.
 func (n *Network) nodeLoss(p pass, e episode, weight float64) float64 {
 	t, rows := p.Tape, len(e.values[0])
-	parents := pick(e.values, e.parents[0])
+	parents := linalg.Pick(e.values, e.parents[0])
 	contextParents, contextChild := window(parents, 0, e.known), e.values[0][:e.known]
 	fit := fitLinear(contextParents, contextChild)
 	// Errors count in standardised units, but nodes with hardly any noise must still be learned.
@@ -122,12 +123,4 @@ func window(columns [][]float64, from, to int) [][]float64 {
 		parts[j] = column[from:to]
 	}
 	return parts
-}
-
-func pick[T any](all []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = all[index]
-	}
-	return picked
 }

@@ -48,19 +48,10 @@ func finite[T float32 | float64](values ...T) bool {
 
 // Features returns the number of features of the solved last layer, which is 0 if the network has none.
 func (m *Mechanism) Features() int {
-	nonlinear, linear := m.Groups()
-	if nonlinear == 0 {
+	if m.network.solver.sines == 0 {
 		return 0
 	}
-	return nonlinear + linear + 1
-}
-
-// Groups gives the layout of the features: the nonlinear ones, then one for each parent, then a constant.
-func (m *Mechanism) Groups() (nonlinear, linear int) {
-	if m.network.solver.sines == 0 {
-		return 0, 0
-	}
-	return m.network.solver.sines + 1, len(m.start.weights)
+	return m.network.solver.sines + 1 + len(m.start.weights) + 1 // the sines, T, the parents and a constant
 }
 
 // Predict sets prediction[row] to the estimate of F at parents[j][row]. Unless features is nil, it also

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/etio/etio/internal/linalg"
 )
 
 func normalColumns(seed uint64, count, rows int) [][]float64 {
@@ -52,7 +54,7 @@ func TestDecoderDependsOnParentsOnly(t *testing.T) {
 		}
 		for i, mechanism := range mechanisms {
 			alone := make([]float64, rows)
-			mechanism.Predict(pick(queries, diamond[i]), alone, nil)
+			mechanism.Predict(linalg.Pick(queries, diamond[i]), alone, nil)
 			if !floats.EqualApprox(alone, before[i], 1e-5) {
 				t.Errorf("%s: from its parents alone T[%d] is %v, and from the whole row %v", name, i, alone, before[i])
 			}
@@ -64,7 +66,7 @@ func TestRefiningEncoderReadsANodeAndItsParentsOnly(t *testing.T) {
 	n, columns := tinyNetworks()["refining"], normalColumns(1, len(diamond), 40)
 	embeddings, _ := mechanismsOf(t, n, columns, diamond)
 	for i, parents := range diamond {
-		alone, err := n.EmbedNode(pick(columns, parents), columns[i])
+		alone, err := n.EmbedNode(linalg.Pick(columns, parents), columns[i])
 		if err != nil || !reflect.DeepEqual(alone, embeddings[i]) {
 			t.Errorf("node %d alone gives %v, %v; in the table %v", i, alone, err, embeddings[i])
 		}
@@ -114,7 +116,7 @@ func TestGenerateReachesTheFixedPoint(t *testing.T) {
 		z := generate(t, mechanisms, noise, nil)
 		for i, mechanism := range mechanisms {
 			again := make([]float64, 6)
-			mechanism.Predict(pick(z, diamond[i]), again, nil)
+			mechanism.Predict(linalg.Pick(z, diamond[i]), again, nil)
 			floats.Add(again, noise[i])
 			if !slices.Equal(again, z[i]) {
 				t.Errorf("%s: T(z) + noise is %v at node %d, but z is %v", name, again, i, z[i])

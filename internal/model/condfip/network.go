@@ -18,6 +18,7 @@ import (
 	"math/rand/v2"
 	"sync"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/train"
 )
@@ -114,10 +115,4 @@ type condition struct {
 }
 
 // star returns the parent lists of one node that reads the first count sources.
-func star(count int) [][]int {
-	sources := make([]int, count)
-	for i := range sources {
-		sources[i] = i
-	}
-	return [][]int{sources}
-}
+func star(count int) [][]int { return [][]int{linalg.Sequence(count)} }

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/train"
 )
 
@@ -122,7 +123,7 @@ func TestAgreesWithPyTorch(t *testing.T) {
 			if n.config.refines() && len(parents) == 0 {
 				continue
 			}
-			plain, solved := estimates(t, mechanisms[i], pick(r.Columns, parents), r.Columns[i], r.Context)
+			plain, solved := estimates(t, mechanisms[i], linalg.Pick(r.Columns, parents), r.Columns[i], r.Context)
 			got["embedding"] = append(got["embedding"], widened(embeddings[i].Node)...)
 			got["plain"], got["solved"] = append(got["plain"], plain...), append(got["solved"], solved...)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/nn/nntest"
 	"github.com/etio/etio/internal/train"
@@ -100,7 +101,7 @@ func TestExamplesHoldTheTrueMeans(t *testing.T) {
 	}
 	e := example.cut(task.network.config, random)
 	for i, list := range e.parents {
-		parents, got := pick(e.values, list), make([]float64, len(e.means[i]))
+		parents, got := linalg.Pick(e.values, list), make([]float64, len(e.means[i]))
 		fitLinear(window(parents, 0, e.known), e.means[i][:e.known]).predict(got, parents)
 		if !floats.EqualApprox(got, e.means[i], 1e-5) {
 			t.Errorf("node %d: F is %v, but the parents give %v", i, e.means[i], got)

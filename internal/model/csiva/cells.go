@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/etio/etio/internal/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -82,9 +83,8 @@ func interleave(cells []float32, columns [][]float64, order []int) {
 
 // orderByContent sorts the columns by their mean absolute value, which names and positions cannot sway.
 func orderByContent(columns [][]float64) []int {
-	order, sizes := make([]int, len(columns)), make([]float64, len(columns))
+	order, sizes := linalg.Sequence(len(columns)), make([]float64, len(columns))
 	for i, values := range columns {
-		order[i] = i
 		for _, value := range values {
 			sizes[i] += math.Abs(value)
 		}
@@ -115,10 +115,7 @@ func blocks(columns [][]float64, order []int) [][][]float64 {
 	if total <= blockRows {
 		return [][][]float64{columns}
 	}
-	rows := make([]int, total)
-	for row := range rows {
-		rows[row] = row
-	}
+	rows := linalg.Sequence(total)
 	slices.SortFunc(rows, func(a, b int) int {
 		for _, column := range order {
 			if sign := cmp.Compare(columns[column][a], columns[column][b]); sign != 0 {
