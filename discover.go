@@ -80,7 +80,10 @@ func Discover(ctx context.Context, t *table.Table, options DiscoverOptions) (*Di
 	}
 
 	widen := func(m [][]float64) [][]float64 { return widened(m, report.Keep, len(t.Columns)) }
-	g := graph.FromProbabilities(t.Names(), widen(found.probability), cmp.Or(options.Threshold, 0.5), constraints)
+	g, err := graph.FromProbabilities(t.Names(), widen(found.probability), cmp.Or(options.Threshold, 0.5), constraints)
+	if err != nil {
+		return nil, err
+	}
 	g.Confounded = widen(found.confounded)
 	return &Discovery{
 		Graph: g, Signs: signs(t, g), Method: method, RowsUsed: found.rowsUsed,
@@ -88,10 +91,10 @@ func Discover(ctx context.Context, t *table.Table, options DiscoverOptions) (*Di
 	}, nil
 }
 
-// widened places a matrix over the kept columns, which may be nil, in one over all columns.
+// widened places probabilities over the kept columns, which may be nil, in a matrix over all columns.
 func widened(m [][]float64, kept []int, columns int) [][]float64 {
-	if m == nil || len(kept) == columns {
-		return m
+	if m == nil {
+		return nil
 	}
 	wide := make([][]float64, columns)
 	for i := range wide {
@@ -99,7 +102,7 @@ func widened(m [][]float64, kept []int, columns int) [][]float64 {
 	}
 	for i, row := range m {
 		for j, x := range row {
-			wide[kept[i]][kept[j]] = x
+			wide[kept[i]][kept[j]] = min(x, 1) // a sum of shares may round above 1
 		}
 	}
 	return wide

@@ -124,14 +124,12 @@ func (m *Model) effectWarnings(cause, outcome int, where []Filter, graphs possib
 	}
 	warnings := m.mechanismWarnings(used)
 
-	for i, a := range involved {
-		for _, b := range involved[i+1:] {
-			if p := m.Graph().Confounded; p != nil && p[a][b] >= 0.5 {
-				pair := m.names([]int{a, b})
-				warnings = append(warnings, table.Warning{Code: "hidden-common-cause", Columns: pair, Message: fmt.Sprintf(
-					"%q and %q may share a cause that is not in the table (probability %.2f); the estimate would then be biased, and its interval does not allow for that",
-					pair[0], pair[1], p[a][b])})
-			}
+	for _, hidden := range m.Graph().HiddenCauses() {
+		if slices.Contains(involved, hidden.A) && slices.Contains(involved, hidden.B) {
+			pair := m.names([]int{hidden.A, hidden.B})
+			warnings = append(warnings, table.Warning{Code: "hidden-common-cause", Columns: pair, Message: fmt.Sprintf(
+				"%q and %q may share a cause that is not in the table (probability %.2f); the estimate would then be biased, and its interval does not allow for that",
+				pair[0], pair[1], hidden.Probability)})
 		}
 	}
 	var affected []string

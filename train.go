@@ -60,8 +60,8 @@ type TrainStatus struct {
 	StoppedEarly, OutOfTime bool
 }
 
-// Train trains the network of a recipe, which is a built-in name or a YAML file, and writes its
-// weights. If the output has a checkpoint it resumes, to the very weights of an unbroken run.
+// Train trains the network of a recipe, which is a built-in name, a YAML file or a checkpoint, and
+// writes its weights. If the output has a checkpoint it resumes, to the very weights of an unbroken run.
 // A cancelled call saves its work before it returns.
 func Train(ctx context.Context, recipe string, options TrainOptions) (TrainStatus, error) {
 	if options.Output == "" {

@@ -8,9 +8,6 @@ import (
 
 var dagittyTypes = []string{"dag", "pdag", "mag", "pag"}
 
-// likelyConfounded is the probability above which a hidden common cause is written as an edge.
-const likelyConfounded = 0.5
-
 func writeDagitty(out *strings.Builder, g *Graph) error {
 	if slices.ContainsFunc(g.Edges, isUndecided) {
 		out.WriteString("p")
@@ -27,12 +24,8 @@ func writeDagitty(out *strings.Builder, g *Graph) error {
 		fmt.Fprintf(out, "%s %s %s [p=\"%s\",reverse=\"%s\"]\n",
 			quote(g.Variables[edge.From]), link, quote(g.Variables[edge.To]), decimal(edge.Probability), decimal(edge.Reverse))
 	}
-	for i, row := range g.Confounded {
-		for j := i + 1; j < len(row); j++ {
-			if row[j] > likelyConfounded {
-				fmt.Fprintf(out, "%s <-> %s [p=\"%s\"]\n", quote(g.Variables[i]), quote(g.Variables[j]), decimal(row[j]))
-			}
-		}
+	for _, pair := range g.HiddenCauses() {
+		fmt.Fprintf(out, "%s <-> %s [p=\"%s\"]\n", quote(g.Variables[pair.A]), quote(g.Variables[pair.B]), decimal(pair.Probability))
 	}
 	out.WriteString("}\n")
 	return nil

@@ -63,13 +63,13 @@ func checkRoundTrip(t rapid.TB, g *Graph) {
 }
 
 func TestEveryFormatKeepsNamesEdgesAndMarks(t *testing.T) {
-	checkRoundTrip(t, FromProbabilities(awkwardNames, randomProbabilities(rand.New(rand.NewPCG(1, 1)), len(awkwardNames), 0.2), 0.5, nil))
-	checkRoundTrip(t, FromProbabilities(abcd, matrix(map[string]float64{"ab": 0.99, "ba": 1e-5}), 0.5, nil))
+	checkRoundTrip(t, reportedGraph(awkwardNames, randomProbabilities(rand.New(rand.NewPCG(1, 1)), len(awkwardNames), 0.2), 0.5, nil))
+	checkRoundTrip(t, reportedGraph(abcd, matrix(map[string]float64{"ab": 0.99, "ba": 1e-5}), 0.5, nil))
 	name := rapid.OneOf(rapid.SampledFrom(awkwardNames), rapid.StringN(1, 6, -1), rapid.StringOfN(rapid.RuneFrom([]rune(`%20A\"'=& ;`)), 1, 6, -1))
 	rapid.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfNDistinct(name, 1, 7, rapid.ID).Draw(t, "names")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		checkRoundTrip(t, FromProbabilities(names, randomProbabilities(random, len(names), 0.5), 0.5, nil))
+		checkRoundTrip(t, reportedGraph(names, randomProbabilities(random, len(names), 0.5), 0.5, nil))
 	})
 }
 
@@ -211,7 +211,7 @@ func TestReadFileTrustsContentOverExtension(t *testing.T) {
 
 // fuzzReader checks that whatever a reader accepts is a valid graph that survives every format.
 func fuzzReader(f *testing.F, format Format) {
-	f.Add(written(f, FromProbabilities(awkwardNames[:6], randomProbabilities(rand.New(rand.NewPCG(1, 1)), 6, 0.5), 0.5, nil), format))
+	f.Add(written(f, reportedGraph(awkwardNames[:6], randomProbabilities(rand.New(rand.NewPCG(1, 1)), 6, 0.5), 0.5, nil), format))
 	for text := range foreignFiles {
 		if sniff(text) == format {
 			f.Add(text)

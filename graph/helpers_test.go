@@ -78,3 +78,11 @@ func randomProbabilities(random *rand.Rand, d int, density float64) [][]float64 
 	}
 	return p
 }
+
+func reportedGraph(names []string, p [][]float64, threshold float64, constraints *Constraints) *Graph {
+	g, err := FromProbabilities(names, p, threshold, constraints)
+	if err != nil {
+		panic(err)
+	}
+	return g
+}

@@ -142,7 +142,7 @@ func TestConstrainHoldsASuppliedGraphToTheKnowledge(t *testing.T) {
 
 func TestConstraintsOnOtherVariablesAreRefused(t *testing.T) {
 	c, _ := (&Knowledge{Forbidden: []Link{{"a", "b"}}}).Resolve(abcd[:2])
-	g := FromProbabilities(abcd, matrix(map[string]float64{"cd": 1}), 0.5, nil)
+	g := reportedGraph(abcd, matrix(map[string]float64{"cd": 1}), 0.5, nil)
 	_, err := g.Constrain(c)
 	wantError(t, err, "on 2 variables, and the graph has 4")
 	_, err = g.Draw(1, c)
@@ -163,7 +163,7 @@ func FuzzReadKnowledge(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _, err := FromProbabilities(trial, squareMatrix(len(trial)), 0.5, c).Constrain(c); err != nil {
+		if _, err := reportedGraph(trial, squareMatrix(len(trial)), 0.5, c).Constrain(c); err != nil {
 			t.Errorf("accepted knowledge cannot be met: %v", err)
 		}
 	})

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 )
 
@@ -16,7 +17,13 @@ const decidedShare = 0.8
 // out if the constraints forbid turning it. An undecided edge points the way that has at least
 // 0.6 or, if neither has, so as to make no new collider where that can be done. The graph keeps
 // a copy of p with forbidden edges at 0 and required ones at 1.
-func FromProbabilities(names []string, p [][]float64, threshold float64, constraints *Constraints) *Graph {
+func FromProbabilities(names []string, p [][]float64, threshold float64, constraints *Constraints) (*Graph, error) {
+	if p == nil && len(names) > 0 {
+		return nil, errors.New("there is no probability matrix")
+	}
+	if err := cmp.Or((&Graph{Variables: names, Probability: p}).validateParts(), constraints.checkSize(len(names))); err != nil {
+		return nil, err
+	}
 	g := &Graph{Variables: slices.Clone(names), Probability: squareMatrix(len(names))}
 	for i := range names {
 		for j := range i {
@@ -42,7 +49,7 @@ func FromProbabilities(names []string, p [][]float64, threshold float64, constra
 	g.breakCycles(constraints)
 	g.setPlaceholders(rank)
 	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(b.Adjacent(), a.Adjacent()) })
-	return g
+	return g, nil
 }
 
 func likelierWay(i, j int, forward, reverse float64) Edge {

@@ -40,7 +40,7 @@ func TestFromProbabilities(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		g := FromProbabilities(abcd, matrix(c.p), 0.5, constraints)
+		g := reportedGraph(abcd, matrix(c.p), 0.5, constraints)
 		if summary(g) != c.want || placeholders(g) != c.placeholder {
 			t.Errorf("%s: got %s (%s), want %s (%s)", c.name, summary(g), placeholders(g), c.want, c.placeholder)
 		}
@@ -62,6 +62,13 @@ func randomKnowledge(random *rand.Rand, names []string) *Knowledge {
 	return &k
 }
 
+func TestFromProbabilitiesRefusesAFaultyMatrix(t *testing.T) {
+	for want, p := range map[string][][]float64{"no probability": nil, "1 rows": {{0, 1}}, "outside 0 to 1": {{0, 2}, {0, 0}}} {
+		_, err := FromProbabilities([]string{"a", "b"}, p, 0.5, nil)
+		wantError(t, err, want)
+	}
+}
+
 func TestReportedAndDrawnGraphsAreAcyclicAndObeyKnowledge(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 1))
@@ -70,7 +77,7 @@ func TestReportedAndDrawnGraphsAreAcyclicAndObeyKnowledge(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		reported := FromProbabilities(names, randomProbabilities(random, len(names), random.Float64()), random.Float64()*1.1, constraints)
+		reported := reportedGraph(names, randomProbabilities(random, len(names), random.Float64()), random.Float64()*1.1, constraints)
 		drawn, drawErr := reported.Draw(seed, constraints)
 		oriented, orientErr := reported.Orient(seed, constraints)
 		if drawErr != nil || orientErr != nil {
@@ -93,11 +100,11 @@ func TestOrderOfColumnsDoesNotMatter(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		d := 2 + random.IntN(10)
-		g := FromProbabilities(numbered(d), randomProbabilities(random, d, 0.6), 0.5, nil)
+		g := reportedGraph(numbered(d), randomProbabilities(random, d, 0.6), 0.5, nil)
 		names := numbered(d)
 		random.Shuffle(d, func(i, j int) { names[i], names[j] = names[j], names[i] })
 		moved, _ := g.Align(names)
-		if again := FromProbabilities(names, moved.Probability, 0.5, nil); summary(again) != summary(g) || placeholders(again) != placeholders(g) {
+		if again := reportedGraph(names, moved.Probability, 0.5, nil); summary(again) != summary(g) || placeholders(again) != placeholders(g) {
 			t.Fatalf("seed %d: %s became %s", seed, placeholders(g), placeholders(again))
 		}
 	}
@@ -134,7 +141,7 @@ func TestExtensionFindsAnEquivalentDAG(t *testing.T) {
 }
 
 func TestDrawnGraphsComeAsOftenAsTheyShould(t *testing.T) {
-	from := func(p map[string]float64) *Graph { return FromProbabilities(abcd, matrix(p), 0.5, nil) }
+	from := func(p map[string]float64) *Graph { return reportedGraph(abcd, matrix(p), 0.5, nil) }
 	const third, sixth = 1. / 3, 1. / 6
 	for name, c := range map[string]struct {
 		g    *Graph
@@ -169,14 +176,14 @@ func BenchmarkFromProbabilities(b *testing.B) {
 		p := randomProbabilities(rand.New(rand.NewPCG(1, 1)), 1000, density)
 		b.Run(fmt.Sprint("d=1000/density=", density), func(b *testing.B) {
 			for b.Loop() {
-				FromProbabilities(numbered(1000), p, 0.5, nil)
+				reportedGraph(numbered(1000), p, 0.5, nil)
 			}
 		})
 	}
 }
 
 func BenchmarkDraw(b *testing.B) {
-	g := FromProbabilities(numbered(1000), randomProbabilities(rand.New(rand.NewPCG(1, 1)), 1000, 0.004), 0.5, nil)
+	g := reportedGraph(numbered(1000), randomProbabilities(rand.New(rand.NewPCG(1, 1)), 1000, 0.004), 0.5, nil)
 	for b.Loop() {
 		if _, err := g.Draw(1, nil); err != nil {
 			b.Fatal(err)

@@ -39,7 +39,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 }
 
 func TestAlignMovesEdgesAndMatrices(t *testing.T) {
-	g := FromProbabilities([]string{"rain ", "wet"}, [][]float64{{0, 0.9}, {0.05, 0}}, 0.5, nil)
+	g := reportedGraph([]string{"rain ", "wet"}, [][]float64{{0, 0.9}, {0.05, 0}}, 0.5, nil)
 	aligned, err := g.Align([]string{"wet", "sun", "rain"})
 	if err != nil {
 		t.Fatal(err)

@@ -99,7 +99,7 @@ func (r *reader) mix(mix *yaml.Node, inherited []field) []member {
 		return nil
 	}
 	for i := range all {
-		// Nine digits survive being written out and normalised again.
+		// Nine digits keep the written prior short. Reading it again may move the last.
 		all[i].weight, _ = strconv.ParseFloat(strconv.FormatFloat(all[i].weight/total, 'g', 9, 64), 64)
 	}
 	return all

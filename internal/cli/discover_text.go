@@ -9,7 +9,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/draw"
 	"github.com/etio/etio/table"
 )
 
@@ -94,13 +93,13 @@ func (d discovered) writeEdges(text *strings.Builder) {
 
 func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
 	const mostShown = 10
-	pairs := draw.ConfoundedPairs(g)
+	pairs := g.HiddenCauses()
 	if pairs == nil {
 		return
 	}
 	text.WriteString("\nThese may share a cause that is not in the table:\n")
 	for _, pair := range pairs[:min(len(pairs), mostShown)] {
-		fmt.Fprintf(text, "  %s <-> %s  %s\n", printable(g.Variables[pair.From]), printable(g.Variables[pair.To]), formatProbability(pair.Probability))
+		fmt.Fprintf(text, "  %s <-> %s  %s\n", printable(g.Variables[pair.A]), printable(g.Variables[pair.B]), formatProbability(pair.Probability))
 	}
 	if len(pairs) > mostShown {
 		fmt.Fprintf(text, "  and %d more pairs, which --format json lists\n", len(pairs)-mostShown)

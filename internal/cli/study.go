@@ -36,7 +36,7 @@ work, so the same command resumes, and experiments share their networks.`,
 				return err
 			}
 			started, progress := time.Now(), newProgress(cmd)
-			options.Experiments, options.Progress = args, progress.update
+			options.Experiments, options.Progress, options.Version = args, progress.update, version()
 			report, err := study.Run(cmd.Context(), options)
 			progress.finish()
 			if err != nil {

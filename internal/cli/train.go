@@ -19,7 +19,7 @@ func trainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train RECIPE -o WEIGHTS",
 		Short: "Train a network on simulated tables",
-		Long: `Train a network on simulated tables. RECIPE is a built-in name or a YAML file.
+		Long: `Train a network on simulated tables. RECIPE is a built-in name, a YAML file or a checkpoint.
 
 The weights are written at every checkpoint, with WEIGHTS.checkpoint and the loss log WEIGHTS.log.csv
 beside them. After an interruption the same command resumes, to the weights of an unbroken run.`,

@@ -2,7 +2,6 @@
 package draw
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -26,7 +25,6 @@ const (
 	legendWidth = 380
 	// maxLabelledEdges is as many as can carry a label and leave the picture readable.
 	maxLabelledEdges = 60
-	likelyConfounded = 0.5
 
 	ink, raises, lowers, neutral, hidden = "#1c2530", "#1b6cb5", "#c4500f", "#66717e", "#8a4fb0"
 )
@@ -97,23 +95,9 @@ type stroke struct {
 
 var confoundedStroke = stroke{colour: hidden, dashes: "2 3", width: 1.6, heads: 2}
 
-// ConfoundedPairs returns the pairs that likely share a hidden cause, likeliest first.
-func ConfoundedPairs(g *graph.Graph) []graph.Edge {
-	var pairs []graph.Edge
-	for i, row := range g.Confounded {
-		for j := i + 1; j < len(row); j++ {
-			if row[j] > likelyConfounded {
-				pairs = append(pairs, graph.Edge{From: i, To: j, Probability: row[j]})
-			}
-		}
-	}
-	slices.SortStableFunc(pairs, func(a, b graph.Edge) int { return cmp.Compare(b.Probability, a.Probability) })
-	return pairs
-}
-
 // hiddenCauses draws only the likeliest arcs, since one factor behind all columns would bury the graph.
 func (p *picture) hiddenCauses(g *graph.Graph, arc func(from, to int) []point) {
-	pairs := ConfoundedPairs(g)
+	pairs := g.HiddenCauses()
 	if pairs == nil {
 		return
 	}
@@ -124,8 +108,8 @@ func (p *picture) hiddenCauses(g *graph.Graph, arc func(from, to int) []point) {
 	}
 	for _, pair := range pairs {
 		p.printf(`<g class="confounded"><title>%s and %s may share a hidden cause: %s</title>`,
-			escape(g.Variables[pair.From]), escape(g.Variables[pair.To]), Percent(pair.Probability))
-		p.line(arc(pair.From, pair.To), confoundedStroke)
+			escape(g.Variables[pair.A]), escape(g.Variables[pair.B]), Percent(pair.Probability))
+		p.line(arc(pair.A, pair.B), confoundedStroke)
 		p.printf("</g>\n")
 	}
 }

@@ -30,7 +30,10 @@ func TestScoresOfAGraphWorkedByHand(t *testing.T) {
 func TestPairsAreForcedAndWeighted(t *testing.T) {
 	names := []string{"x", "y"}
 	score := func(right, wrong, weight float64) Weighted {
-		found := graph.FromProbabilities(names, [][]float64{{0, right}, {wrong, 0}}, 0.5, nil)
+		found, err := graph.FromProbabilities(names, [][]float64{{0, right}, {wrong, 0}}, 0.5, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
 		return Weighted{Compare(found, &graph.Graph{Variables: names, Edges: []graph.Edge{{From: 0, To: 1}}}), weight}
 	}
 	got := *Summarise("", []Weighted{score(0.375, 0.125, 2), score(0, 1, 1), score(0.5, 0.5, 1)}).Pairs

@@ -7,8 +7,6 @@ import (
 	"github.com/etio/etio/graph"
 )
 
-const likelyConfounded = 0.5
-
 // claim says that a variable is independent of each of the others, given some more.
 type claim struct {
 	variable      int
@@ -20,6 +18,7 @@ type claim struct {
 // their parents are given too.
 func claimsOf(g *graph.Graph) []claim {
 	parents := g.Parents()
+	confounded := confoundedWith(g)
 	order := causalOrder(g, parents)
 	var claims []claim
 	for place, v := range order {
@@ -29,8 +28,8 @@ func claimsOf(g *graph.Graph) []claim {
 			for _, parent := range parents[district[0]] {
 				given[parent] = true
 			}
-			for _, w := range order[:place] {
-				if g.Confounded != nil && g.Confounded[district[0]][w] > likelyConfounded && !inDistrict[w] {
+			for _, w := range confounded[district[0]] {
+				if !inDistrict[w] && slices.Contains(order[:place], w) {
 					inDistrict[w], given[w], district = true, true, append(district, w)
 				}
 			}
@@ -50,16 +49,26 @@ func claimsOf(g *graph.Graph) []claim {
 	return claims
 }
 
+// confoundedWith lists, for each variable, those with which it likely shares a hidden cause.
+func confoundedWith(g *graph.Graph) [][]int {
+	with := make([][]int, len(g.Variables))
+	for _, pair := range g.HiddenCauses() {
+		with[pair.A], with[pair.B] = append(with[pair.A], pair.B), append(with[pair.B], pair.A)
+	}
+	return with
+}
+
 // causalOrder puts variables with many parents as early as it can. A pair is tested given the
 // parents of the later one, and a test with fewer given is sounder. Confounded variables go the
 // other way round, since their parents are given to the ones after them. Names break ties, so that
 // the order of the columns does not matter.
 func causalOrder(g *graph.Graph, parents [][]int) []int {
+	confounded := confoundedWith(g)
 	waiting, children := make([]int, len(parents)), make([][]int, len(parents))
 	urgency := make([]int, len(parents))
 	var ready, order []int
 	for v := range parents {
-		if urgency[v] = len(parents[v]); g.Confounded != nil && slices.Max(g.Confounded[v]) > likelyConfounded {
+		if urgency[v] = len(parents[v]); confounded[v] != nil {
 			urgency[v] = -1 - urgency[v]
 		}
 		if waiting[v] = len(parents[v]); waiting[v] == 0 {

@@ -56,12 +56,8 @@ func (d *data) compareWithShuffles(ctx context.Context, g *graph.Graph, seed uin
 // arrowheads returns, for each variable, those whose edge or shared hidden cause points at it.
 func arrowheads(g *graph.Graph) [][]int {
 	heads := g.Parents()
-	for v, row := range g.Confounded {
-		for w, p := range row {
-			if p > likelyConfounded {
-				heads[v] = append(heads[v], w)
-			}
-		}
+	for v, partners := range confoundedWith(g) {
+		heads[v] = append(heads[v], partners...)
 	}
 	return heads
 }

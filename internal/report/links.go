@@ -67,11 +67,12 @@ func (c *curve) sign() int {
 
 // spareEdges returns the likeliest of the pairs that are not edges.
 func spareEdges(g *graph.Graph) []graph.Edge {
-	if g.Probability == nil {
-		return nil
+	generous, err := graph.FromProbabilities(g.Variables, g.Probability, leastSpare, nil)
+	if err != nil {
+		return nil // a model's graph is valid, so it has no matrix
 	}
 	parents := g.Parents()
-	spare := slices.DeleteFunc(graph.FromProbabilities(g.Variables, g.Probability, leastSpare, nil).Edges, func(edge graph.Edge) bool {
+	spare := slices.DeleteFunc(generous.Edges, func(edge graph.Edge) bool {
 		return slices.Contains(parents[edge.To], edge.From) || slices.Contains(parents[edge.From], edge.To)
 	})
 	return spare[:min(len(spare), mostSpare)]

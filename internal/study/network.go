@@ -118,6 +118,6 @@ func finderOf(trained *csiva.Network) finder {
 		if err != nil {
 			return nil, err
 		}
-		return graph.FromProbabilities(t.Names(), probabilities, 0.5, nil), nil
+		return graph.FromProbabilities(t.Names(), probabilities, 0.5, nil)
 	}
 }

@@ -17,6 +17,8 @@ import (
 
 // Options say what to run. Only Output is required.
 type Options struct {
+	// Version is the program's. Scores that another version stored are made again.
+	Version string
 	// Experiments are built-in names or YAML files; none means all that are built in.
 	Experiments []string
 	// Output is the folder for the results, the trained networks and the finished work.
@@ -96,7 +98,7 @@ func (p *plan) do(ctx context.Context) ([]shard.Outcome[map[string]score], error
 				p.options.Progress(strings.TrimSuffix(w.label()+", "+activity, ", "), done, total)
 			}
 		}
-		jobs[i] = shard.Job[map[string]score]{Name: p.names[w], Key: w.key(), Run: func(ctx context.Context) (map[string]score, error) {
+		jobs[i] = shard.Job[map[string]score]{Name: p.names[w], Key: p.options.Version + " " + w.key(), Run: func(ctx context.Context) (map[string]score, error) {
 			tell("")
 			return w.run(ctx, tell)
 		}}

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/strictyaml"
 )
 
@@ -158,6 +159,19 @@ func RecipeOf(metadata map[string]string) (*Recipe, error) {
 		return nil, errors.New("the weights carry no recipe; they were not made by etio train")
 	}
 	return ParseRecipe(withoutPrior(metadata[recipeKey]), "the recipe in the weights")
+}
+
+// OpenWeights reads a weight file of the given architecture, and the recipe that it carries.
+func OpenWeights(content []byte, architecture string) (*nn.Weights, *Recipe, error) {
+	weights, err := nn.ReadWeights(content)
+	if err != nil {
+		return nil, nil, err
+	}
+	recipe, err := RecipeOf(weights.Metadata)
+	if err == nil && recipe.Architecture != architecture {
+		err = fmt.Errorf("the weights are for %s, not for %s", recipe.Architecture, architecture)
+	}
+	return weights, recipe, err
 }
 
 // withoutPrior cuts the prior's indented block out of what [Recipe.YAML] wrote.

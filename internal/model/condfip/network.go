@@ -14,7 +14,6 @@ package condfip
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"sync"
 
@@ -51,16 +50,9 @@ func newNetwork(c config, seed uint64) *Network {
 
 // Load reads a weight file written by training.
 func Load(weights []byte) (*Network, error) {
-	file, err := nn.ReadWeights(weights)
+	file, recipe, err := train.OpenWeights(weights, Architecture)
 	if err != nil {
 		return nil, err
-	}
-	recipe, err := train.RecipeOf(file.Metadata)
-	if err != nil {
-		return nil, err
-	}
-	if recipe.Architecture != Architecture {
-		return nil, fmt.Errorf("these are weights of %s, not of %s", recipe.Architecture, Architecture)
 	}
 	c, err := configOf(recipe)
 	if err != nil {

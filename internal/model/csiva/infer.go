@@ -19,16 +19,9 @@ const (
 
 // Load reads a weight file that training wrote.
 func Load(content []byte) (*Network, error) {
-	weights, err := nn.ReadWeights(content)
+	weights, recipe, err := train.OpenWeights(content, Architecture)
 	if err != nil {
 		return nil, err
-	}
-	recipe, err := train.RecipeOf(weights.Metadata)
-	if err != nil {
-		return nil, err
-	}
-	if recipe.Architecture != Architecture {
-		return nil, fmt.Errorf("the weights are for %s, not for %s", recipe.Architecture, Architecture)
 	}
 	task, err := NewTask(recipe)
 	if err != nil {
