@@ -5,11 +5,12 @@ library(bnlearn)
 
 networks <- c("asia", "alarm", "insurance", "hailfinder", "learning.test", "gaussian.test", "clgaussian.test")
 rows <- 5000
+pages <- tools::Rd_db("bnlearn")
 methods <- list(pc.stable = pc.stable, mmhc = mmhc, tabu = tabu)
 
 # Each table's help page builds its true graph in an example.
 true_graph <- function(name) {
-  example <- capture.output(tools::Rd2ex(tools::Rd_db("bnlearn")[[paste0(name, ".Rd")]], commentDontrun = TRUE))
+  example <- capture.output(tools::Rd2ex(pages[[paste0(chartr(".", "-", name), ".Rd")]], commentDontrun = TRUE))
   scope <- new.env()
   eval(parse(text = example), scope)
   Find(function(value) inherits(value, "bn"), as.list(scope))

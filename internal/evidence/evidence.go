@@ -76,7 +76,7 @@ func Compute(ctx context.Context, t *table.Table, options Options) (*Evidence, e
 		return nil, err
 	}
 	e := s.layOut(pairs)
-	return e, s.describe(work, e, pairs, searches, refined)
+	return e, s.describe(work, e, pairs, searches, refined, s.partials(covariance))
 }
 
 func (s *sample) layOut(pairs []pair) *Evidence {

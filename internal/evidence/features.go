@@ -55,14 +55,15 @@ type describer struct {
 	sample   *sample
 	searches []*search
 	refined  []*refinement
+	partials *partials
 	fitters  []fitter
 	rows     [2]features // for the two directions of a pair
 }
 
-func (s *sample) describe(work workforce, e *Evidence, pairs []pair, searches []*search, refined []*refinement) error {
+func (s *sample) describe(work workforce, e *Evidence, pairs []pair, searches []*search, refined []*refinement, partials *partials) error {
 	describers := make([]describer, work.workers)
 	for i := range describers {
-		describers[i] = describer{sample: s, searches: searches, refined: refined}
+		describers[i] = describer{sample: s, searches: searches, refined: refined, partials: partials}
 		for _, r := range refined {
 			describers[i].fitters = append(describers[i].fitters, r.newFitter())
 		}
@@ -112,6 +113,8 @@ func (d *describer) describePair(p pair) {
 		r.discard(forward)
 		r.discard(backward)
 	}
-	describeFineDetail(&d.rows[0], s.columns[p.a], s.columns[p.b])
-	describeFineDetail(&d.rows[1], s.columns[p.b], s.columns[p.a])
+	for direction, ends := range [2][2]int{{p.a, p.b}, {p.b, p.a}} {
+		describeFineDetail(&d.rows[direction], s.columns[ends[0]], s.columns[ends[1]])
+		d.partials.describe(&d.rows[direction], p.a, p.b)
+	}
 }

@@ -4,7 +4,7 @@ architecture: pairnet
 seed: 4
 network: {width: 80, hidden: 160, channels: 32, blocks: 5, familiarity: 16, knowledge: 0.22}
 prior: discovery
-steps: 9000
+steps: 4000
 batch_cost: 4000
 shards: 2
 optimizer: {rate: 0.0007, decay: 0.1, muon: true}
