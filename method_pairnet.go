@@ -53,6 +53,6 @@ func unfamiliarWarnings(t *table.Table, columns []int) []table.Warning {
 		names = append(names, t.Columns[column].Name)
 	}
 	return []table.Warning{{Code: "unfamiliar-columns", Columns: names, Message: fmt.Sprintf(
-		"this table is unlike the network's training data in %q, so the confidence in their edges is lowered; "+
-			"if a number there is a code for a gap or a category, say so with --missing or --type", names)}}
+		"this table is unlike the network's training data in %q, so their edges are less sure and some may be missed; "+
+			"look for mixed units, and if a number there is a code for a gap or a category, say so with --missing or --type", names)}}
 }

@@ -33,6 +33,8 @@ type Evidence struct {
 	From, To, Reverse, First []int
 	// Forbidden and Required tell what the knowledge says of each pair.
 	Forbidden, Required []bool
+	// Split marks the nodes whose values fall into groups far apart, for no recorded reason.
+	Split []bool
 	// NodeFeatures has NodeWidth numbers a node, and PairFeatures has PairWidth numbers a pair.
 	NodeFeatures, PairFeatures []float32
 }

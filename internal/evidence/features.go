@@ -69,10 +69,11 @@ func (s *sample) describe(work workforce, e *Evidence, pairs []pair, searches []
 		}
 	}
 
-	e.NodeFeatures = make([]float32, len(s.columns)*NodeWidth)
+	e.NodeFeatures, e.Split = make([]float32, len(s.columns)*NodeWidth), make([]bool, len(s.columns))
 	if err := work.each("describing columns", len(s.columns), func(worker, i int) error {
 		row := &describers[worker].rows[0]
 		s.describeColumn(row, i, refined)
+		e.Split[i] = s.isSplit(s.columns[i])
 		row.finish(e.NodeFeatures[i*NodeWidth:][:NodeWidth])
 		return nil
 	}); err != nil {

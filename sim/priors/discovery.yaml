@@ -1,5 +1,5 @@
 format: 1
-description: What the shipped pairnet is trained on
+description: Most of what the shipped pairnet is trained on
 
 mix:
   - {base: discovery-wide, weight: 100}
