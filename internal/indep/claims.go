@@ -19,7 +19,8 @@ type claim struct {
 func claimsOf(g *graph.Graph) []claim {
 	parents := g.Parents()
 	confounded := confoundedWith(g)
-	order := causalOrder(g, parents)
+	order := causalOrder(g, parents, confounded)
+	earlier := make([]bool, len(order))
 	var claims []claim
 	for place, v := range order {
 		given := make([]bool, len(order))
@@ -29,11 +30,12 @@ func claimsOf(g *graph.Graph) []claim {
 				given[parent] = true
 			}
 			for _, w := range confounded[district[0]] {
-				if !inDistrict[w] && slices.Contains(order[:place], w) {
+				if earlier[w] && !inDistrict[w] {
 					inDistrict[w], given[w], district = true, true, append(district, w)
 				}
 			}
 		}
+		earlier[v] = true
 		c := claim{variable: v}
 		for _, w := range order[:place] {
 			if given[w] {
@@ -62,8 +64,7 @@ func confoundedWith(g *graph.Graph) [][]int {
 // parents of the later one, and a test with fewer given is sounder. Confounded variables go the
 // other way round, since their parents are given to the ones after them. Names break ties, so that
 // the order of the columns does not matter.
-func causalOrder(g *graph.Graph, parents [][]int) []int {
-	confounded := confoundedWith(g)
+func causalOrder(g *graph.Graph, parents, confounded [][]int) []int {
 	waiting, children := make([]int, len(parents)), make([][]int, len(parents))
 	urgency := make([]int, len(parents))
 	var ready, order []int

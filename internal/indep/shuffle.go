@@ -33,7 +33,7 @@ func (d *data) compareWithShuffles(ctx context.Context, g *graph.Graph, seed uin
 	claims, size := claimsOf(g), len(g.Variables)
 	own := d.misfit(claims, linalg.Sequence(size))
 	// Shuffling positions in the causal order gives the same graphs in any order of columns.
-	order, heads := causalOrder(g, g.Parents()), arrowheads(g)
+	order, heads := causalOrder(g, g.Parents(), confoundedWith(g)), arrowheads(g)
 	misfits := make([]float64, min(max(2_000_000/(size*size), 20), 200))
 	err = parallel.For(ctx, len(misfits), func(i int) error {
 		relabel := make([]int, size)
