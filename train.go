@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
+	"github.com/etio/etio/internal/atomicfile"
 	"github.com/etio/etio/internal/train"
 )
 
@@ -75,7 +75,7 @@ func Train(ctx context.Context, recipe string, options TrainOptions) (TrainStatu
 		return TrainStatus{}, err
 	}
 	for _, input := range []string{recipe, options.Prior, options.Init} {
-		if sameFile(input, options.Output) {
+		if atomicfile.Replaces(options.Output, input) {
 			return TrainStatus{}, fmt.Errorf("the output would overwrite %s; name another file", input)
 		}
 	}
@@ -122,10 +122,4 @@ func loadRecipe(name string) (*train.Recipe, error) {
 	}
 	recipe.Folder = folder
 	return recipe, nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -80,3 +80,10 @@ func cannotWrite(path string, err error) error {
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
+
+// Replaces reports whether writing to output would overwrite the plain file at input.
+func Replaces(output, input string) bool {
+	target, targetErr := os.Stat(output)
+	source, sourceErr := os.Stat(input)
+	return targetErr == nil && sourceErr == nil && target.Mode().IsRegular() && os.SameFile(source, target)
+}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,15 +74,11 @@ func protectInputs(cmd *cobra.Command, inputs []string) error {
 		}
 		return ""
 	}
-	target, err := os.Stat(valueOf("output"))
-	if err != nil || !target.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is no file to lose
-	}
 	for _, name := range []string{"graph", "knowledge", "noise", "rows", "weights"} {
 		inputs = append(slices.Clip(inputs), valueOf(name))
 	}
 	for _, path := range inputs {
-		if source, err := os.Stat(path); err == nil && os.SameFile(source, target) {
+		if atomicfile.Replaces(valueOf("output"), path) {
 			return fmt.Errorf("the output would overwrite its own input, %s; name another file with -o", path)
 		}
 	}
