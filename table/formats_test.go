@@ -200,6 +200,29 @@ func TestParquetTypes(t *testing.T) {
 	}
 }
 
+func TestParquetUUIDsAreLabels(t *testing.T) {
+	type row struct {
+		Site  [16]byte `parquet:"site,uuid"`
+		Depth float64
+	}
+	var out bytes.Buffer
+	if err := parquet.Write(&out, []row{{[16]byte{0: 0xab, 15: 1}, 1.5}, {[16]byte{4: 0xcd}, 2.5}}); err != nil {
+		t.Fatal(err)
+	}
+	got := show(read(t, out.String(), table.Options{Keep: []string{"site"}}))
+	if want := "site=<ab000000-0000-0000-0000-000000000001> <00000000-cd00-0000-0000-000000000000>; Depth=1.5 2.5"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestParquetRefusesFlagsForLines(t *testing.T) {
+	for _, options := range []table.Options{{Skip: 1}, {SkipFooter: 1}, {Header: table.HeaderAbsent}} {
+		if _, err := table.Read(t.Context(), bytes.NewReader(typedParquet(t)), options); err == nil || !strings.Contains(err.Error(), "Parquet") {
+			t.Errorf("%+v: %v", options, err)
+		}
+	}
+}
+
 func TestMissingCodeMatchesInSinglePrecision(t *testing.T) {
 	var out bytes.Buffer
 	if err := parquet.Write(&out, []struct{ Depth float32 }{{-99.9}, {1.5}}); err != nil {

@@ -15,6 +15,9 @@ import (
 )
 
 func (r *reading) readParquet(ctx context.Context, whole *io.SectionReader) error {
+	if r.options.Skip > 0 || r.options.SkipFooter > 0 || r.options.Header == HeaderAbsent {
+		return errors.New("--skip, --skip-footer and --header no do not apply to Parquet, which stores its names and rows apart")
+	}
 	// The library allocates whatever length the footer claims.
 	var tail [8]byte
 	if _, err := whole.ReadAt(tail[:], whole.Size()-8); err != nil || string(tail[4:]) != "PAR1" || int64(binary.LittleEndian.Uint32(tail[:])) > whole.Size() {
@@ -89,13 +92,11 @@ func parquetAside(field *parquet.Column) string {
 	switch logicalType(field).(type) {
 	case *format.DateType, *format.TimeType, *format.TimestampType:
 		return asideDate
-	case *format.UUIDType:
-		return asideIdentifier
 	case *format.NullType:
 		return asideEmpty
 	case *format.JsonType, *format.BsonType, *format.GeometryType, *format.GeographyType:
 		return asideNested
-	case *format.DecimalType, *format.Float16Type:
+	case *format.DecimalType, *format.Float16Type, *format.UUIDType:
 		return ""
 	}
 	switch field.Type().Kind() {
@@ -143,11 +144,15 @@ func (r *reading) readParquetColumn(ctx context.Context, field *parquet.Column, 
 }
 
 func (r *reading) addParquetValue(c *rawColumn, value parquet.Value, logical format.LogicalTypeValue) {
+	_, isUUID := logical.(*format.UUIDType)
 	switch number, isNumber := parquetNumber(value, logical); {
 	case value.IsNull() || math.IsNaN(number):
 		c.cells = append(c.cells, math.NaN())
 	case value.Kind() == parquet.Boolean:
 		c.add(strconv.AppendBool(nil, value.Boolean()), &r.options)
+	case isUUID:
+		id := value.ByteArray()
+		c.add(fmt.Appendf(nil, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:]), &r.options)
 	case !isNumber:
 		c.add(value.ByteArray(), &r.options)
 	case c.verbatim:
