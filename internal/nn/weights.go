@@ -93,12 +93,26 @@ func ReadWeights(content []byte) (*Weights, error) {
 // Load fills p, whose names and shapes must be exactly the file's. On an error p is unchanged.
 func (w *Weights) Load(p *Params) error { return w.load(p, p.entries) }
 
-// LoadPart is Load for a network that may have more parameters than the file, which it leaves as they are.
+// LoadPart is Load for a network that has grown. Parameters that the file lacks stay as they are, and
+// a layer's further inputs get weights of zero.
 func (w *Weights) LoadPart(p *Params) error {
-	return w.load(p, slices.DeleteFunc(slices.Clone(p.entries), func(entry Entry) bool {
+	whole := slices.DeleteFunc(slices.Clone(p.entries), func(entry Entry) bool {
 		_, stored := w.tensors[entry.Name]
 		return !stored
-	}))
+	})
+	parts := slices.Clone(whole)
+	for i, entry := range parts {
+		if shape := w.tensors[entry.Name].Shape(); len(shape) == 2 && shape[0] < uint64(entry.Rows) && shape[1] == uint64(entry.Cols) {
+			parts[i].Rows = int(shape[0])
+		}
+	}
+	if err := w.load(p, parts); err != nil {
+		return err
+	}
+	for i, entry := range whole {
+		clear(entry.In(p.Data)[parts[i].Rows*entry.Cols:])
+	}
+	return nil
 }
 
 func (w *Weights) load(p *Params, entries []Entry) error {

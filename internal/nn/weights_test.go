@@ -34,6 +34,28 @@ func mustFail(t *testing.T, err error, want string) {
 	}
 }
 
+func TestAGrownNetworkStartsAsTheOneInTheFile(t *testing.T) {
+	file, err := nn.ReadWeights(smallFile(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	grown := nn.NewParams(2)
+	layer, added := nn.NewLinear(grown, "layer", 5, 2), grown.Add("added", 1, 2, nn.Fill(7))
+	mustFail(t, file.Load(grown), "shape")
+	if err := file.LoadPart(grown); err != nil {
+		t.Fatal(err)
+	}
+	small := nn.NewParams(1)
+	before := nn.NewLinear(small, "layer", 3, 2)
+	var old, now nn.Tape
+	old.Reset(small.Data, nil)
+	now.Reset(grown.Data, nil)
+	want, got := before.Forward(&old, old.Constant(1, 3, []float32{1, 2, 3})), layer.Forward(&now, now.Constant(1, 5, []float32{1, 2, 3, 4, 5}))
+	if !slices.Equal(got.Data, want.Data) || !slices.Equal(added.In(grown.Data), []float32{7, 7}) {
+		t.Errorf("outputs %v, want %v; added weights %v", got.Data, want.Data, added.In(grown.Data))
+	}
+}
+
 func TestWeightsComeBackAsWritten(t *testing.T) {
 	content := smallFile(t)
 	if !bytes.Equal(content, smallFile(t)) {
