@@ -72,7 +72,7 @@ func loadNetwork(content []byte, options DiscoverOptions) (string, estimator, er
 	}
 	switch architecture {
 	case pairnet.Architecture:
-		network, err := pairnet.Load(weights)
+		network, err := pairnet.Load(content)
 		return architecture, pairnetEstimator(network, options), err
 	case csiva.Architecture:
 		network, err := csiva.Load(content)

@@ -14,13 +14,13 @@ import (
 )
 
 // Load builds the network of a weight file.
-func Load(weights *nn.Weights) (*Network, error) {
-	if version := weights.Metadata[evidenceKey]; version != strconv.Itoa(evidence.Version) {
-		return nil, fmt.Errorf("the weights were trained on evidence version %q, and this etio computes version %d", version, evidence.Version)
-	}
-	recipe, err := train.RecipeOf(weights.Metadata)
+func Load(content []byte) (*Network, error) {
+	weights, recipe, err := train.OpenWeights(content, Architecture)
 	if err != nil {
 		return nil, err
+	}
+	if version := weights.Metadata[evidenceKey]; version != strconv.Itoa(evidence.Version) {
+		return nil, fmt.Errorf("the weights were trained on evidence version %q, and this etio computes version %d", version, evidence.Version)
 	}
 	task, err := NewTask(recipe)
 	if err != nil {
