@@ -75,6 +75,17 @@ func gaussianTable(seed uint64, columns int, equations func(x []float64)) *table
 
 func chainOfThree(x []float64) { x[1] += x[0]; x[2] += 0.8 * x[1] }
 
+func TestCausesThatActOnlyTogetherAreFound(t *testing.T) {
+	for seed := range uint64(5) {
+		// Neither x0 nor x1 alone moves the mean of x3.
+		data := gaussianTable(seed, 12, func(x []float64) { x[3] += x[2] + 0.4*x[0]*x[1] })
+		g := discovered(t, data, etio.DiscoverOptions{})
+		if g.Probability[0][3] < 0.5 || g.Probability[1][3] < 0.5 || len(g.Edges) != 3 {
+			t.Errorf("seed %d: edges %v", seed, g.Edges)
+		}
+	}
+}
+
 func TestLinearGaussianPairsAreLinkedButUndecided(t *testing.T) {
 	const pairs = 60
 	prior, confidence, undecided := builtinPrior(t, "linear-gauss"), 0.0, 0

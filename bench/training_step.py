@@ -29,7 +29,7 @@ Step = tuple[Weights, Callable[[], Tensor]]
 class Pairnet(Weights):
     """Has one token for each ordered pair of distinct columns, in row-major order."""
 
-    NODE_FEATURES, PAIR_FEATURES, WIDTH, HIDDEN, CHANNELS, BLOCKS = 48, 192, 80, 160, 32, 3
+    NODE_FEATURES, PAIR_FEATURES, WIDTH, HIDDEN, CHANNELS, BLOCKS = 48, 208, 80, 160, 32, 5
 
     def __init__(self, d: int) -> None:
         super().__init__()

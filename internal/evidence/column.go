@@ -44,6 +44,8 @@ type column struct {
 	// bins gives each row's level or, if there are many, its quantile group.
 	bins     []uint8
 	binCount int
+	// products are the further terms that its regressions may use.
+	products []product
 }
 
 // lumpy reports whether ties are so common that a density, and so an entropy, means nothing.

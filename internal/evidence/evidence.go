@@ -73,23 +73,21 @@ func Compute(ctx context.Context, t *table.Table, options Options) (*Evidence, e
 		return nil, err
 	}
 	pairs := s.choosePairs(candidates, searches)
-	refined, err := s.refineGraphs(work, pairs, searches)
+	refined, err := s.refineGraphs(work, pairs, searches, options.Start)
 	if err != nil {
 		return nil, err
 	}
+	if pairs, err = s.addJointCauses(work, pairs, refined); err != nil {
+		return nil, err
+	}
+	pairs = refined[0].withInteracting(pairs)
 	e := s.layOut(pairs)
 	return e, s.describe(work, e, pairs, searches, refined, s.partials(covariance))
 }
 
 func (s *sample) layOut(pairs []pair) *Evidence {
-	neighbours := make([][]int, len(s.columns))
-	for _, p := range pairs {
-		neighbours[p.a] = append(neighbours[p.a], p.b)
-		neighbours[p.b] = append(neighbours[p.b], p.a)
-	}
 	e := &Evidence{Rows: s.rows, First: []int{0}}
-	for from, list := range neighbours {
-		slices.Sort(list)
+	for from, list := range neighbours(pairs, len(s.columns)) {
 		for _, to := range list {
 			e.From, e.To = append(e.From, from), append(e.To, to)
 			e.Forbidden = append(e.Forbidden, s.forbidden(from, to))

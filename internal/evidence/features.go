@@ -10,7 +10,7 @@ import (
 // The numbers of features.
 const (
 	NodeWidth = 48
-	PairWidth = 192
+	PairWidth = 208
 )
 
 // features collects one row. Each number x reaches the network as asinh(x)/2: linear up to about 1,
@@ -117,5 +117,10 @@ func (d *describer) describePair(p pair) {
 	for direction, ends := range [2][2]int{{p.a, p.b}, {p.b, p.a}} {
 		describeFineDetail(&d.rows[direction], s.columns[ends[0]], s.columns[ends[1]])
 		d.partials.describe(&d.rows[direction], p.a, p.b)
+		for _, r := range d.refined {
+			if !r.counting {
+				r.describeInteractions(&d.rows[direction], ends[0], ends[1])
+			}
+		}
 	}
 }

@@ -37,8 +37,10 @@ type search struct {
 func (r *search) hasEdge(from, to int) bool { return slices.Contains(r.parents[to], from) }
 
 func (r *search) gain(from, to int) float64 {
-	k, _ := slices.BinarySearch(r.candidates[to], from)
-	return r.gains[to][k]
+	if k, tried := slices.BinarySearch(r.candidates[to], from); tried {
+		return r.gains[to][k]
+	}
+	return 0
 }
 
 // searchOrders runs BOSS (Andrews et al. 2023) under each model: every column in turn moves to the
@@ -50,9 +52,7 @@ func (s *sample) searchOrders(work workforce, c *covariance, candidates [][]int,
 		for target := range s.columns {
 			o.finders = append(o.finders, s.newParentFinder(c, searchModels[i], target, candidates[target]))
 		}
-		if len(s.columns) <= exactColumns {
-			o.solve()
-		} else if err := o.climb(work.ctx); err != nil {
+		if err := o.optimise(work.ctx); err != nil {
 			return err
 		}
 		searches[i] = o.outcome(searchModels[i], candidates)
@@ -71,6 +71,14 @@ func newOrdering(columns int, start uint64) *ordering {
 	o := &ordering{order: rand.New(rand.NewPCG(start, 1)).Perm(columns), position: make([]int, columns)}
 	o.reindex(0, columns)
 	return o
+}
+
+func (o *ordering) optimise(ctx context.Context) error {
+	if len(o.order) > exactColumns {
+		return o.climb(ctx)
+	}
+	o.solve()
+	return nil
 }
 
 // climb sweeps until that has not helped for a while.
@@ -170,14 +178,21 @@ func (o *ordering) relocate(column int, last bool) bool {
 	return best > o.totals[currentSlot]+2*slack
 }
 
-func (o *ordering) outcome(m model, candidates [][]int) *search {
-	r := &search{m, candidates, make([][]int, len(o.order)), make([][]float64, len(o.order))}
+// graph returns each column's parents under the current order.
+func (o *ordering) graph() [][]int {
+	parents := make([][]int, len(o.order))
 	for column, finder := range o.finders {
-		chosen := o.parents(column)
-		for _, candidate := range chosen {
-			r.parents[column] = append(r.parents[column], finder.candidates[candidate])
+		for _, candidate := range o.parents(column) {
+			parents[column] = append(parents[column], finder.candidates[candidate])
 		}
-		r.gains[column] = finder.gainsGiven(chosen)
+	}
+	return parents
+}
+
+func (o *ordering) outcome(m model, candidates [][]int) *search {
+	r := &search{m, candidates, o.graph(), make([][]float64, len(o.order))}
+	for column, finder := range o.finders {
+		r.gains[column] = finder.gainsGiven(o.parents(column))
 	}
 	return r
 }

@@ -12,10 +12,20 @@ const (
 	requiredBonus = 1e7
 )
 
+// scorer fits one target on changing subsets of its candidates. Fits and gains are twice a log-likelihood.
+type scorer interface {
+	choose(candidates []int)
+	fit() float64
+	// remaining is exp(−gain/rows) for adding a candidate, which for a regression is a ratio of variances.
+	remaining(candidate int) float64
+	gain(remaining float64) float64
+	removalGains(dst []float64) []float64
+}
+
 // parentFinder picks a target's parents among the candidates that come before it in an order: grow
 // while the score rises, then shrink. It caches the steps in a tree (Andrews et al. 2023).
 type parentFinder struct {
-	selection  *selector
+	selection  scorer
 	candidates []int     // columns; elsewhere here a candidate is an index into this
 	prices     []float64 // what each candidate must gain to be worth taking; +Inf if forbidden
 	cutoffs    []float64 // the prices as ratios of variances, which spares a logarithm
@@ -52,17 +62,24 @@ func (s *sample) newParentFinder(c *covariance, m model, target int, candidates 
 	if child.categorical && len(m.regressors) > 1 {
 		m.responses = m.regressors[:max(1, child.dimensions)]
 	}
-	f := &parentFinder{selection: newSelector(c, m, target, candidates), candidates: candidates}
-	f.most = min(maxParents, int(c.samples)/(2*len(m.regressors)))
-	for _, candidate := range candidates {
+	f := s.findParentsBy(newSelector(c, m, target, candidates), target, candidates, c.samples, func(candidate int) float64 {
 		coefficients := max(1, min(len(m.regressors), s.columns[candidate].dimensions)) * len(m.responses)
-		price := m.penalty * float64(coefficients) * math.Log(float64(s.rows))
+		return m.penalty * float64(coefficients) * math.Log(float64(s.rows))
+	})
+	f.most = min(maxParents, int(c.samples)/(2*len(m.regressors)))
+	return f
+}
+
+func (s *sample) findParentsBy(selection scorer, target int, candidates []int, rows float64, priceOf func(column int) float64) *parentFinder {
+	f := &parentFinder{selection: selection, candidates: candidates, most: maxParents}
+	for _, candidate := range candidates {
+		price := priceOf(candidate)
 		if s.required(candidate, target) {
 			price = -requiredBonus
 		} else if s.forbidden(candidate, target) {
 			price = math.Inf(1)
 		}
-		f.prices, f.cutoffs = append(f.prices, price), append(f.cutoffs, math.Exp(-price/max(1, c.samples)))
+		f.prices, f.cutoffs = append(f.prices, price), append(f.cutoffs, math.Exp(-price/max(1, rows)))
 	}
 	return f
 }

@@ -5,7 +5,11 @@ import (
 	"slices"
 )
 
-const refineSweeps = 4
+const (
+	refineSweeps = 4
+	// margin is what a move must gain. Far below any real evidence, it is above the rounding of float32 fits.
+	margin = 0.1
+)
 
 // refinement is a graph improved edge by edge under a fitter too dear for a search over orders.
 type refinement struct {
@@ -16,10 +20,12 @@ type refinement struct {
 	base      []*fit  // each column on its parents
 	// toggled[j][i] is j's fit with i added to its parents, or removed if it is one.
 	toggled []map[int]*fit
+	// interactions holds what each screen of products saw in the residuals.
+	interactions [][]interaction
 }
 
 // refineGraphs refines by regression on values, by regression on normal scores, and by counts.
-func (s *sample) refineGraphs(work workforce, pairs []pair, searches []*search) ([]*refinement, error) {
+func (s *sample) refineGraphs(work workforce, pairs []pair, searches []*search, start uint64) ([]*refinement, error) {
 	tables := newCountTables(s.rows)
 	refined := []*refinement{
 		{sample: s, newFitter: func() fitter { return newRegression(s, value) }},
@@ -28,35 +34,54 @@ func (s *sample) refineGraphs(work workforce, pairs []pair, searches []*search) 
 	}
 	return refined, work.each("refining graphs", len(refined), func(_, i int) error {
 		r, f := refined[i], refined[i].newFitter()
-		r.startFromBest(f, searches)
-		for sweep, changed := 0, true; sweep < refineSweeps && changed; sweep++ {
-			changed = false
-			for _, p := range pairs {
-				if err := work.ctx.Err(); err != nil {
-					return err
-				}
-				if r.tries(p) {
-					changed = r.improve(f, p) || changed
-				}
+		var graphs [][][]int
+		for _, found := range searches {
+			graphs = append(graphs, found.parents)
+		}
+		if r.counting {
+			found, err := s.searchOrdersByCounts(work, pairs, start)
+			if err != nil {
+				return err
+			}
+			if found != nil {
+				graphs = append(graphs, found)
 			}
 		}
-		return nil
+		r.startFromBest(f, graphs)
+		return r.sweep(work, f, pairs)
 	})
+}
+
+// sweep improves each pair in turn, until none changes.
+func (r *refinement) sweep(work workforce, f fitter, pairs []pair) error {
+	for sweep, changed := 0, true; sweep < refineSweeps && changed; sweep++ {
+		changed = false
+		for _, p := range pairs {
+			if err := work.ctx.Err(); err != nil {
+				return err
+			}
+			if r.tries(p) {
+				changed = r.improve(f, p) || changed
+			}
+		}
+	}
+	return nil
 }
 
 // tries tells whether a pair is worth fitting. Counting alone sees some links between discrete columns.
 func (r *refinement) tries(p pair) bool {
 	columns := r.sample.columns
-	return p.promising() || r.counting && columns[p.a].distinct <= fewLevels && columns[p.b].distinct <= fewLevels
+	return p.promising() || r.hasEdge(p.a, p.b) || r.hasEdge(p.b, p.a) ||
+		r.counting && columns[p.a].distinct <= fewLevels && columns[p.b].distinct <= fewLevels
 }
 
-func (r *refinement) startFromBest(f fitter, searches []*search) {
+func (r *refinement) startFromBest(f fitter, graphs [][][]int) {
 	columns := r.sample.columns
 	best := math.Inf(-1)
-	for _, found := range searches {
+	for _, found := range graphs {
 		parents, fits, total := make([][]int, len(columns)), make([]*fit, len(columns)), 0.0
 		for j, c := range columns {
-			parents[j] = slices.Sorted(slices.Values(found.parents[j]))
+			parents[j] = slices.Sorted(slices.Values(found[j]))
 			if r.base != nil && slices.Equal(parents[j], r.parents[j]) {
 				fits[j] = r.base[j]
 			} else {
@@ -123,8 +148,7 @@ func (r *refinement) improve(f fitter, p pair) bool {
 	}
 	best := current
 	for state, edge := range states {
-		// The margin, far below any real evidence, is above the rounding of float32 fits.
-		if worths[state] > worths[best]+0.1 && (state == 0 || !r.leadsIndirectly(edge[1], edge[0])) {
+		if worths[state] > worths[best]+margin && (state == 0 || !r.leadsIndirectly(edge[1], edge[0])) {
 			best = state
 		}
 	}
@@ -133,18 +157,22 @@ func (r *refinement) improve(f fitter, p pair) bool {
 	}
 	for _, state := range [...]int{current, best} {
 		if from, to := states[state][0], states[state][1]; state != 0 {
-			before := r.base[to]
-			r.base[to], r.parents[to] = r.toggle(f, from, to), r.parentsToggling(from, to)
-			for other, outdated := range r.toggled[to] {
-				if other != from {
-					outdated.discard()
-				}
-			}
-			clear(r.toggled[to])
+			before, after := r.base[to], r.toggle(f, from, to)
+			delete(r.toggled[to], from)
+			r.replace(to, r.parentsToggling(from, to), after)
 			r.toggled[to][from] = before
 		}
 	}
 	return true
+}
+
+// replace gives a column other parents and their fit, and ends the fits that this outdates.
+func (r *refinement) replace(column int, parents []int, f *fit) {
+	for _, outdated := range r.toggled[column] {
+		outdated.discard()
+	}
+	clear(r.toggled[column])
+	r.base[column], r.parents[column] = f, parents
 }
 
 // leadsIndirectly reports whether a path of two or more edges leads from one column to another.
@@ -163,4 +191,22 @@ func (r *refinement) leadsIndirectly(from, to int) bool {
 		}
 	}
 	return false
+}
+
+// indirectPaths returns leadsIndirectly for all pairs.
+func (r *refinement) indirectPaths() [][]bool {
+	paths := make([][]bool, len(r.parents))
+	for from := range paths {
+		paths[from] = make([]bool, len(paths))
+	}
+	for to, parents := range r.parents {
+		for pending := slices.Clone(parents); len(pending) > 0; pending = pending[1:] {
+			for _, from := range r.parents[pending[0]] {
+				if !paths[from][to] {
+					paths[from][to], pending = true, append(pending, from)
+				}
+			}
+		}
+	}
+	return paths
 }

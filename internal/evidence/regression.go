@@ -2,11 +2,12 @@ package evidence
 
 import (
 	"math"
+	"slices"
 
 	"github.com/etio/etio/internal/kernel"
 )
 
-// interactingParents is the most parents for which products of two are offered as terms.
+// interactingParents is the most parents for which all products of two are offered as terms.
 const interactingParents = 6
 
 // fit is how well one set of parents explains a column.
@@ -51,12 +52,15 @@ type regression struct {
 }
 
 func newRegression(s *sample, lead int) *regression {
-	return &regression{s, lead, stepwise{source: &s.vectors}, math.Log(float64(s.rows))/2 + 1}
+	return &regression{s, lead, stepwise{source: &s.vectors}, s.termPrice()}
 }
+
+// termPrice is a little above BIC's, as terms are chosen among many.
+func (s *sample) termPrice() float64 { return math.Log(float64(s.rows))/2 + 1 }
 
 func (r *regression) fit(target int, parents []int, rows mask) *fit {
 	f, child := &fit{rows: rows, source: &r.sample.vectors}, r.sample.columns[target]
-	prediction := r.fitMean(f, child, parents)
+	prediction := r.fitMean(f, target, parents)
 	f.count, f.terms, f.logVariance = r.steps.count, len(r.steps.directions), r.steps.logVariance()
 	f.residual = r.sample.vectors.take()
 	copy(f.residual, r.steps.residual)
@@ -79,7 +83,7 @@ func (r *regression) fit(target int, parents []int, rows mask) *fit {
 // predict returns the fitted mean at every row.
 func (r *regression) predict(target int, parents []int, rows mask) []float64 {
 	prediction := make([]float64, r.sample.rows)
-	for row, x := range r.fitMean(&fit{rows: rows}, r.sample.columns[target], parents) {
+	for row, x := range r.fitMean(&fit{rows: rows}, target, parents) {
 		prediction[row] = float64(x)
 	}
 	return prediction
@@ -87,8 +91,8 @@ func (r *regression) predict(target int, parents []int, rows mask) []float64 {
 
 // fitMean takes every parent's straight line, then the curves and then the products that pay. It
 // returns the standardised prediction, in scratch space.
-func (r *regression) fitMean(f *fit, child *column, parents []int) []float32 {
-	steps, columns := &r.steps, r.sample.columns
+func (r *regression) fitMean(f *fit, target int, parents []int) []float32 {
+	steps, columns, child := &r.steps, r.sample.columns, r.sample.columns[target]
 	steps.release()
 	steps.begin(child.basis[r.lead], f.rows)
 	for i, parent := range parents {
@@ -109,7 +113,7 @@ func (r *regression) fitMean(f *fit, child *column, parents []int) []float32 {
 	additive := steps.logVariance()
 
 	if len(parents) > 1 {
-		r.offerProducts(parents)
+		r.offerProducts(target, parents)
 		// Functions of the prediction itself fit an outer curve, as in y = h(a·x).
 		index := r.standardPrediction(child)
 		squared, saturated := steps.vector(), steps.vector()
@@ -132,14 +136,19 @@ func (r *regression) standardPrediction(child *column) []float32 {
 	return prediction
 }
 
-func (r *regression) offerProducts(parents []int) {
-	if len(parents) > interactingParents {
-		return
-	}
+func (r *regression) offerProducts(target int, parents []int) {
 	offer := func(a, b []float32) {
 		product := r.steps.vector()
 		kernel.Mul(product, a, b)
 		r.steps.offer(product)
+	}
+	for _, p := range r.sample.columns[target].products {
+		if slices.Contains(parents, p.a) && slices.Contains(parents, p.b) {
+			offer(r.sample.columns[p.a].basis[p.f], r.sample.columns[p.b].basis[p.g])
+		}
+	}
+	if len(parents) > interactingParents {
+		return
 	}
 	for i, first := range parents {
 		for _, second := range parents[:i] {

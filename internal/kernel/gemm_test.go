@@ -129,7 +129,7 @@ func BenchmarkPeak(b *testing.B) {
 // BenchmarkLayer times the three products of a linear layer's training step, at tokens × in × out.
 func BenchmarkLayer(b *testing.B) {
 	for _, set := range supported()[1:] {
-		for _, shape := range [][3]int{{42, 80, 160}, {200, 192, 320}, {200, 160, 160}, {200, 160, 80}, {800, 32, 32}, {800, 32, 64}, {2048, 64, 64}, {3002, 64, 256}} {
+		for _, shape := range [][3]int{{42, 80, 160}, {200, 208, 320}, {200, 160, 160}, {200, 160, 80}, {800, 32, 32}, {800, 32, 64}, {2048, 64, 64}, {3002, 64, 256}} {
 			tokens, in, out := shape[0], shape[1], shape[2]
 			for i, mnk := range [][3]int{{tokens, out, in}, {in, out, tokens}, {tokens, in, out}} {
 				b.Run(fmt.Sprintf("%v/%dx%dx%d/%s", set, tokens, in, out, products[i].name), func(b *testing.B) {

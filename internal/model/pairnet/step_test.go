@@ -11,7 +11,7 @@ import (
 // about the mean of its prior. bench/training_step.py runs it beside PyTorch.
 func BenchmarkStep(b *testing.B) {
 	const tables, columns = 72, 7
-	task := newTestTask(Config{Width: 80, Hidden: 160, Channels: 32, Blocks: 3})
+	task := newTestTask(Config{Width: 80, Hidden: 160, Channels: 32, Blocks: 5})
 	examples := drawExamples(b, task, "linear-gauss", sim.Size{Variables: columns, Rows: 100}, tables)
 	for _, example := range examples {
 		if tokens := len(example.in.From); tokens != columns*(columns-1) {
