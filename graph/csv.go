@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/etio/etio/internal/formula"
 )
 
 // writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to".
@@ -30,30 +32,10 @@ func writeCSV(out *strings.Builder, g *Graph) error {
 // csvCell quotes more than encoding/csv would: a trailing space, which the reader trims, and the
 // separators at which some spreadsheets would start a new cell, and so perhaps a formula.
 func csvCell(name string) string {
-	if name = defuse(name); name != strings.TrimSpace(name) || strings.ContainsAny(name, ",;\t\"\r\n") {
+	if name = formula.Escape(name); name != strings.TrimSpace(name) || strings.ContainsAny(name, ",;\t\"\r\n") {
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	return name
-}
-
-// defuse puts an apostrophe before a name that a spreadsheet would run as a formula, and before one
-// that looks defused already, so that restore can tell them apart.
-func defuse(name string) string {
-	if looksLikeFormula(name) {
-		return "'" + name
-	}
-	return name
-}
-
-func restore(cell string) string {
-	if looksLikeFormula(cell) {
-		return strings.TrimPrefix(cell, "'")
-	}
-	return cell
-}
-
-func looksLikeFormula(name string) bool {
-	return strings.IndexAny(strings.TrimLeft(name, "' "), "=+-@\t\r") == 0
 }
 
 var (
@@ -134,7 +116,7 @@ func readCSV(text string, b *builder) error {
 		for i, cell := range cells[:min(len(cells), len(headings))] {
 			about[headings[i]] = cell
 		}
-		if err := addCSVRow(b, restore(cells[causeAt]), restore(cells[effectAt]), about); err != nil {
+		if err := addCSVRow(b, formula.Unescape(cells[causeAt]), formula.Unescape(cells[effectAt]), about); err != nil {
 			return atLine(line, err)
 		}
 	}

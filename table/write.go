@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/etio/etio/table/internal/cell"
+	"github.com/etio/etio/internal/formula"
 )
 
 // Writer writes rows as CSV: labels for levels, nothing for a missing cell, and the fewest digits
@@ -97,7 +97,7 @@ func appendNumber(text []byte, value float64) []byte {
 
 // quoteCell also quotes what could be taken for a sign of another dialect or format.
 func quoteCell(text string, alone bool) string {
-	text = cell.Escape(text)
+	text = formula.Escape(text)
 	if strings.ContainsAny(text, ",;|\t\r\n\"") || strings.HasPrefix(strings.ToLower(text), "sep=") || refuseForeign([]byte(text)) != nil ||
 		alone && strings.Contains(text, " ") || text != strings.TrimSpace(text) {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`

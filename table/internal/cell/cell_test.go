@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/etio/etio/internal/formula"
 )
 
 func TestParse(t *testing.T) {
@@ -74,7 +76,7 @@ func FuzzCell(f *testing.F) {
 		if number, _, _ := Parse(clean); math.IsNaN(number.Value) {
 			t.Fatal("NaN")
 		}
-		if again := Clean(Escape(clean)); again != clean || !utf8.ValidString(clean) {
+		if again := Clean(formula.Escape(clean)); again != clean || !utf8.ValidString(clean) {
 			t.Fatalf("%q reads back as %q", clean, again)
 		}
 	})

@@ -2,7 +2,6 @@ package cell
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,6 +11,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"github.com/etio/etio/internal/formula"
 )
 
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
@@ -28,11 +29,7 @@ func Clean(text string) string {
 		}
 		text = norm.NFC.String(strings.Map(visibleRune, strings.ReplaceAll(text, "\r\n", "\n")))
 	}
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "'") && isFormula(text) {
-		return text[1:]
-	}
-	return text
+	return formula.Unescape(strings.TrimSpace(text))
 }
 
 func visibleRune(r rune) rune {
@@ -45,24 +42,6 @@ func visibleRune(r rune) rune {
 		return -1
 	}
 	return r
-}
-
-// Escape puts an apostrophe before text that a spreadsheet would run as a formula.
-func Escape(text string) string {
-	if isFormula(text) {
-		return "'" + text
-	}
-	return text
-}
-
-// isFormula looks past apostrophes, so that text which has one of its own gets another.
-func isFormula(text string) bool {
-	text = strings.TrimLeftFunc(strings.TrimLeft(text, "'"), unicode.IsSpace)
-	if text == "" || !strings.Contains("=+-@", text[:1]) {
-		return false
-	}
-	_, err := strconv.ParseFloat(text, 64)
-	return err != nil || strings.Trim(text, "+-.eE0123456789") != ""
 }
 
 // Key is the same for labels that differ only in case, in the width of their letters, or by a full stop after a word.
