@@ -32,6 +32,7 @@ type column struct {
 	natural     mask // the rows in which no experiment manipulated it
 
 	values []float64 // for a categorical column, scores of its levels
+	bend   float64   // of the scale that unskew put them on, or 0
 	order  []int32   // the rows by ascending value
 	basis  [basisSize][]float32
 	// dimensions counts the functions among normal, p2 and p3 that are not zero.

@@ -45,6 +45,8 @@ type Options struct {
 	Workers     int
 	// Start seeds the order from which the searches start, and which rows of a long table are used.
 	Start uint64
+	// Unskew describes skewed columns on a logarithmic scale.
+	Unskew bool
 	// Progress may be called from several goroutines.
 	Progress func(stage string, done, total int)
 }

@@ -187,11 +187,12 @@ func TestFeaturesAreFiniteAndTheSameOnAnyNumberOfWorkers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		one, err := Compute(t.Context(), c.Table, Options{})
+		unskew := seed%2 == 1
+		one, err := Compute(t.Context(), c.Table, Options{Unskew: unskew})
 		if err != nil {
 			t.Fatal(err)
 		}
-		three, _ := Compute(t.Context(), c.Table, Options{Workers: 3})
+		three, _ := Compute(t.Context(), c.Table, Options{Unskew: unskew, Workers: 3})
 		features := slices.Concat(one.NodeFeatures, one.PairFeatures)
 		if bad := slices.IndexFunc(features, func(x float32) bool { return !(x > -12 && x < 12) }); bad >= 0 {
 			t.Fatalf("seed %d: feature %d is %v", seed, bad, features[bad])

@@ -122,5 +122,6 @@ func (d *describer) describePair(p pair) {
 				r.describeInteractions(&d.rows[direction], ends[0], ends[1])
 			}
 		}
+		d.rows[direction].add(3*s.columns[ends[0]].bend, 3*s.columns[ends[1]].bend)
 	}
 }

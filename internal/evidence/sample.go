@@ -30,6 +30,9 @@ func newSample(work workforce, t *table.Table, options Options) (*sample, error)
 	for position, source := range sources {
 		c := newColumn(&t.Columns[source], rows)
 		c.source = source
+		if options.Unskew {
+			c.unskew()
+		}
 		c.fillAtRandom(rand.New(rand.NewPCG(options.Start, uint64(position))))
 		s.columns = append(s.columns, c)
 	}

@@ -63,9 +63,9 @@ func (f *familiarity) loss(t *nn.Tape, in *input) float64 {
 	return t.MSE(rebuilt, in.NodeFeatures, familiarityWeight)
 }
 
-// addStrangeness adds to each of the table's columns a share of ln(error / the most that is familiar).
+// addStrangeness adds to each of the table's columns ln(error / the most that is familiar).
 // A split column always counts as just past that: its features are too coarse to show how wide its gap is.
-func (f *familiarity) addStrangeness(t *nn.Tape, in *input, share float64, strangeness []float64) {
+func (f *familiarity) addStrangeness(t *nn.Tape, in *input, strangeness []float64) {
 	rebuilt, limit := f.rebuild(t, in), float64(t.Param(f.logBound).Data[0])+math.Log(unfamiliarRatio)
 	for node, column := range in.Columns {
 		if column == evidence.Context {
@@ -75,7 +75,7 @@ func (f *familiarity) addStrangeness(t *nn.Tape, in *input, share float64, stran
 		if in.Split[node] {
 			excess = max(excess, 0.01)
 		}
-		strangeness[column] += share * excess
+		strangeness[column] += excess
 	}
 }
 

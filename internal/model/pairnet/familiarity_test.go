@@ -27,7 +27,7 @@ func TestFamiliarityLearnsItsOwnPrior(t *testing.T) {
 		for _, example := range examples {
 			strangeness := make([]float64, size.Variables)
 			tape.Reset(params.Data, nil)
-			f.addStrangeness(&tape, example.in, 1, strangeness)
+			f.addStrangeness(&tape, example.in, strangeness)
 			for _, s := range strangeness {
 				if s > 0 {
 					share += 1 / float64(size.Variables*len(examples))

@@ -23,6 +23,9 @@ type Config struct {
 	Familiarity int `yaml:"familiarity"`
 	// Knowledge is the share of training tables, pairs aside, that come with true tiers, forbidden or required edges.
 	Knowledge float64 `yaml:"knowledge"`
+	// Unskewed is the share of training tables, pairs aside, whose skewed columns are put on a logarithmic
+	// scale. Above 0, the network's answers average over both scales.
+	Unskewed float64 `yaml:"unskewed"`
 }
 
 var defaultConfig = Config{Width: 64, Hidden: 128, Channels: 32, Blocks: 3, Knowledge: 0.1}
@@ -38,6 +41,9 @@ func (c Config) validate() error {
 	if !(c.Knowledge >= 0 && c.Knowledge <= 1) {
 		return fmt.Errorf("pairnet's knowledge is a share from 0 to 1, not %v", c.Knowledge)
 	}
+	if !(c.Unskewed >= 0 && c.Unskewed < 1) {
+		return fmt.Errorf("pairnet's unskewed is a share from 0 to below 1, not %v", c.Unskewed)
+	}
 	return nil
 }
 
@@ -52,7 +58,8 @@ const (
 
 // Network is read-only once trained, and then safe for concurrent use.
 type Network struct {
-	params *nn.Params
+	params        *nn.Params
+	knowsUnskewed bool
 
 	nodeInput         nn.MLP
 	pairInput         nn.Linear // to [own | for the reverse pair]
@@ -86,11 +93,12 @@ func newNetwork(c Config, seed uint64) *Network {
 			nn.NewLinear(p, name+".from", c.Width, c.Hidden), nn.NewLinear(p, name+".to", c.Width, c.Hidden)}
 	}
 	n := &Network{
-		params:      p,
-		nodeInput:   nn.NewMLP(p, "input.node", evidence.NodeWidth, c.Hidden, c.Width),
-		pairInput:   nn.NewLinear(p, "input.pair", evidence.PairWidth, 2*c.Hidden),
-		inputEnds:   newEnds("input.ends"),
-		inputOutput: nn.NewLinear(p, "input.output", c.Hidden, c.Width),
+		params:        p,
+		knowsUnskewed: c.Unskewed > 0,
+		nodeInput:     nn.NewMLP(p, "input.node", evidence.NodeWidth, c.Hidden, c.Width),
+		pairInput:     nn.NewLinear(p, "input.pair", evidence.PairWidth, 2*c.Hidden),
+		inputEnds:     newEnds("input.ends"),
+		inputOutput:   nn.NewLinear(p, "input.output", c.Hidden, c.Width),
 	}
 	for i := range c.Blocks {
 		name := fmt.Sprintf("block.%d.", i)

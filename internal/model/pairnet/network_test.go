@@ -48,6 +48,37 @@ func TestTrianglesAreThoseOfTheSparsePairs(t *testing.T) {
 	}
 }
 
+func TestOnlyANetworkTrainedOnTheSecondScaleIsShownIt(t *testing.T) {
+	prior, err := sim.Load("pnl-mixed")
+	if err != nil {
+		t.Fatal(err)
+	}
+	both := tinyConfig
+	both.Unskewed = 0.5
+	for columns, wantSame := range map[int]bool{2: true, 6: false} {
+		c, err := prior.Draw(1, sim.Size{Variables: columns, Rows: 300})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for row, x := range c.Table.Columns[0].Values {
+			c.Table.Columns[0].Values[row] = math.Exp(x)
+		}
+		var answers [2][]float64
+		for i, config := range []Config{tinyConfig, both} {
+			task := newTestTask(config)
+			nntest.Jitter(task.Params(), 0.1)
+			prediction, err := task.network.Predict(t.Context(), c.Table, evidence.Options{}, 2)
+			if err != nil {
+				t.Fatal(err)
+			}
+			answers[i] = slices.Concat(prediction.Probability...)
+		}
+		if same := slices.Equal(answers[0], answers[1]); same != wantSame {
+			t.Errorf("%d columns: the answers are the same: %v", columns, same)
+		}
+	}
+}
+
 func TestTrainingKnowledgeNeverContradictsTheAnswer(t *testing.T) {
 	task := newTestTask(tinyConfig)
 	var tape nn.Tape

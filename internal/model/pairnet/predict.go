@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/etio/etio/internal/evidence"
 	"github.com/etio/etio/internal/nn"
 	"github.com/etio/etio/internal/train"
@@ -37,12 +39,15 @@ type Prediction struct {
 }
 
 // Predict averages the network's answers over searches from that many starts, the first of which is
-// options.Start.
+// options.Start. Every second one sees skewed columns on a logarithmic scale: the graph is the same
+// on any scale, so what shows on only one deserves less trust.
 func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
 	columns := len(t.Columns)
 	mean, strangeness := &Prediction{Probability: square(columns), Confounded: square(columns)}, make([]float64, columns)
 	var tape nn.Tape
-	for range starts {
+	asGiven := 0.0
+	for start := range starts {
+		options.Unskew = n.canUnskew(t) && start%2 == 1
 		e, err := evidence.Compute(ctx, t, options)
 		if err != nil {
 			return nil, err
@@ -60,13 +65,18 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 			}
 		}
 		mean.add(in, logits, 1/float64(starts))
-		if n.familiarity != nil {
-			n.familiarity.addStrangeness(&tape, in, 1/float64(starts), strangeness)
+		if n.familiarity != nil && !options.Unskew {
+			n.familiarity.addStrangeness(&tape, in, strangeness)
+			asGiven++
 		}
 	}
+	floats.Scale(1/max(1, asGiven), strangeness)
 	mean.doubt(strangeness)
 	return mean, nil
 }
+
+// canUnskew excludes a lone pair, whose direction shows only in the shapes that a new scale would remove.
+func (n *Network) canUnskew(t *table.Table) bool { return n.knowsUnskewed && len(t.Columns) > 2 }
 
 func (p *Prediction) add(in *input, logits *nn.Tensor, share float64) {
 	// A pair that screening left out is less likely than any that its columns kept.

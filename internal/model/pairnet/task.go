@@ -26,8 +26,9 @@ type Task struct {
 
 // Example is a table's evidence with its answer.
 type Example struct {
-	in     *input
-	labels []label
+	in       *input
+	labels   []label
+	unskewed bool
 }
 
 type label struct {
@@ -68,6 +69,7 @@ func (task *Task) Prepare(c *sim.Case, random *rand.Rand) (Example, error) {
 			return Example{}, err
 		}
 	}
+	options.Unskew = task.network.canUnskew(c.Table) && random.Float64() < task.config.Unskewed
 	e, err := evidence.Compute(context.Background(), c.Table, options)
 	if err != nil {
 		return Example{}, err
@@ -77,7 +79,7 @@ func (task *Task) Prepare(c *sim.Case, random *rand.Rand) (Example, error) {
 	for _, edge := range c.Truth.Edges {
 		linked[[2]int{edge.From, edge.To}] = true
 	}
-	example := Example{in: newInput(e)}
+	example := Example{in: newInput(e), unskewed: options.Unskew}
 	for p := range e.From {
 		if !example.in.isOwn(p) {
 			continue
@@ -127,7 +129,7 @@ func (task *Task) Loss(t *nn.Tape, example Example, _ *rand.Rand) float64 {
 		}
 	}
 	t.Loss(logits, grad)
-	if f := task.network.familiarity; f != nil {
+	if f := task.network.familiarity; f != nil && !example.unskewed {
 		loss += f.loss(t, in)
 	}
 	return loss
