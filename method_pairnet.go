@@ -12,16 +12,22 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// searchStarts returns over how many searches to average. A small table gets several for little time.
+// searchStarts returns over how many searches to average. A small table gets several for little time,
+// and a narrow one, whose searches are quick at any length, at least one on each scale.
 func searchStarts(t *table.Table, effort string) int {
 	const (
 		cellsToSpend = 60_000
 		most, high   = 4, 16
+		narrow       = 30
 	)
 	if effort == "high" {
 		return high
 	}
-	return max(1, min(most, cellsToSpend/(len(t.Columns)*max(t.Rows(), 500))))
+	least := 1
+	if len(t.Columns) <= narrow {
+		least = 2
+	}
+	return max(least, min(most, cellsToSpend/(len(t.Columns)*max(t.Rows(), 500))))
 }
 
 func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimator {
