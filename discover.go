@@ -38,7 +38,7 @@ type Discovery struct {
 	// with its other parents held fixed, and 0 if there is no clear trend or either is categorical.
 	Signs  []int
 	Method string
-	// RowsUsed is less than the table's rows where a subsample, chosen by content, was enough.
+	// RowsUsed is less than the table's rows where each search took a subsample, chosen by content.
 	RowsUsed int
 	// Warnings includes those of the table's reader.
 	Warnings []table.Warning

@@ -66,7 +66,7 @@ func (s *sample) impute(work workforce) error {
 
 // matchDonors gives each missing cell the value of an observed row with a like prediction.
 func (c *column) matchDonors(prediction []float64, random *rand.Rand) {
-	order := argsort(prediction)
+	order := orderOfPredictions(prediction)
 	var donors []float64
 	for _, row := range order {
 		if c.observed.has(int(row)) {
@@ -85,4 +85,18 @@ func (c *column) matchDonors(prediction []float64, random *rand.Rand) {
 		low, high := max(0, passed-donorReach), min(len(donors), passed+donorReach)
 		c.values[row] = donors[low+random.IntN(high-low)]
 	}
+}
+
+// orderOfPredictions sorts the rows by standardised prediction, and those that only rounding tells apart
+// by row. That rounding follows a row's own value, so it would put like donors side by side.
+func orderOfPredictions(prediction []float64) []int32 {
+	const rounding = 1e-4
+	order, start := argsort(prediction), 0
+	for end := 1; end <= len(order); end++ {
+		if end == len(order) || prediction[order[end]]-prediction[order[end-1]] > rounding {
+			slices.Sort(order[start:end])
+			start = end
+		}
+	}
+	return order
 }
