@@ -86,6 +86,28 @@ func TestCausesThatActOnlyTogetherAreFound(t *testing.T) {
 	}
 }
 
+func TestAPowerLawDoesNotLinkItsFactors(t *testing.T) {
+	for seed := range uint64(5) {
+		// In the logarithms: x0 → x1, x0 → x2, x1 → x3, x2 → x3, x3 → x4.
+		data := gaussianTable(seed, 5, func(x []float64) {
+			x[1], x[2] = x[0]+0.5*x[1], x[0]+0.5*x[2]
+			x[3] = x[1] + x[2] + 0.5*x[3]
+			x[4] = 0.4*x[4] - 0.5*x[3]
+			for i := range x {
+				x[i] = math.Exp(0.5 * x[i])
+			}
+		})
+		var links [][2]int
+		for _, edge := range discovered(t, data, etio.DiscoverOptions{}).Edges {
+			links = append(links, [2]int{min(edge.From, edge.To), max(edge.From, edge.To)})
+		}
+		slices.SortFunc(links, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+		if want := [][2]int{{0, 1}, {0, 2}, {1, 3}, {2, 3}, {3, 4}}; !slices.Equal(links, want) {
+			t.Errorf("seed %d: links %v, want %v", seed, links, want)
+		}
+	}
+}
+
 func TestLinearGaussianPairsAreLinkedButUndecided(t *testing.T) {
 	const pairs = 60
 	prior, confidence, undecided := builtinPrior(t, "linear-gauss"), 0.0, 0

@@ -1,9 +1,9 @@
-# The last of eight stages. README.md gives the commands.
+# The last of nine stages. README.md gives the commands.
 format: 1
 description: The default discovery network
 architecture: pairnet
-seed: 8
-network: {width: 80, hidden: 160, channels: 32, blocks: 5, familiarity: 16, knowledge: 0.22}
+seed: 9
+network: {width: 80, hidden: 160, channels: 32, blocks: 5, familiarity: 16, knowledge: 0.22, unskewed: 0.4}
 prior:
   mix:
     - {base: discovery, weight: 149}
@@ -15,6 +15,36 @@ prior:
       experiments:
         {conditions: [3, 12], observational: [0.08, 0.3], known: 0.7, hard: [0, 0.5], blocking: [0, 0.6],
          shift: {log: [0.5, 6]}, width: [0.3, 1], off_target: [0, 0.8], batch: {one_of: [0, {log: [0.1, 1.5]}, {log: [0.1, 1.5]}]}}
+
+    # Screens: a treatment moves its target and all downstream far more than they ever vary alone, so
+    # that many an edge shows only between the conditions.
+    - base: measurements
+      weight: 5
+      variables: {log: [4, 14]}
+      rows: {log: [600, 4000]}
+      experiments:
+        {conditions: [3, 12], observational: [0.08, 0.3], known: 0.85, hard: [0, 0.5], blocking: [0, 0.8],
+         shift: {log: [4, 40]}, width: {log: [0.3, 3]}, off_target: [0, 0.5], batch: {one_of: [0, {log: [0.05, 0.5]}]}}
+      measurement_error: {tables: 0.7, columns: [0.5, 1], scale: {log: [0.2, 1]}}
+      exponentiated: {tables: 0.5, sigma: [0.4, 1.3]}
+
+    # Power laws, which are linear only in the logarithms.
+    - weight: 7
+      variables: {log: [3, 12]}
+      rows: {log: [150, 2000]}
+      graphs: [{kind: erdos-renyi, edges: [0.8, 2], max_density: 0.7, weight: 2}, {kind: scale-free, links: [1, 2], inward: 0.2}]
+      causes: [{kind: gaussian, weight: 2}, {kind: mixture, weight: 2}, histogram, uniform, {kind: gumbel, flip: 0.6}]
+      mechanisms: [{kind: linear, coefficient: 1, negative: 0.25, weight: 3}, additive]
+      curves: [{kind: line, negative: 0.25}, {kind: saturating, half: [0.4, 2], negative: 0.25}]
+      noises: [{kind: gaussian, weight: 3}, student, laplace, gumbel]
+      strength: {log: [0.3, 1]}
+      noise_scale: {log: [0.15, 1.2]}
+      confounders: {tables: 0.5, columns: [0.2, 0.5], children: [2, 8], strength: {log: [0.05, 0.5]}}
+      subpopulations: {tables: 0.3, strength: {log: [0.1, 0.6]}}
+      measurement_error: {tables: 0.5}
+      exponentiated: {sigma: {log: [0.15, 1.2]}}
+      rounding: {tables: 0.6, columns: 1, steps: {log: [10, 300]}}
+      mix: [{weight: 4}, {weight: 3, variables: 2, graphs: complete}]
 
     # Diminishing returns: a skewed dose, age or amount, and a response that levels off.
     - weight: 10
@@ -118,14 +148,14 @@ prior:
       selection: {tables: 0.3}
       measurement_error: {tables: 0.6}
       outliers: {tables: 0.3}
-steps: 7200
+steps: 18000
 batch_cost: 4000
 shards: 2
-optimizer: {rate: 0.0002, decay: 0.1, muon: true}
+optimizer: {rate: 0.0003, decay: 0.1, muon: true}
 schedule: {warmup: 100}
 ema: 0.999
 # Each table is used 1.6 times on average. From two uses on, the validation loss stalls or rises.
 pool: {size: 30000, fresh: 60}
-validation: {examples: 2500, every: 2400}
+validation: {examples: 2500, every: 4500}
 checkpoint_every: 2m
 log_every: 150
