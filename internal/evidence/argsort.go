@@ -65,3 +65,5 @@ func runEnd(values []float64, order []int32, start int) int {
 	}
 	return end
 }
+
+func rowAtQuantile(order []int32, q float64) int32 { return order[int(q*float64(len(order)-1)+0.5)] }

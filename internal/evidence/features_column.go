@@ -42,7 +42,7 @@ func (s *sample) describeColumn(row *features, index int, refined []*refinement)
 
 // quantile is in standardised units, as is width.
 func (c *column) quantile(q float64) float64 {
-	return float64(c.basis[value][c.order[int(q*float64(len(c.order)-1)+0.5)]])
+	return float64(c.basis[value][rowAtQuantile(c.order, q)])
 }
 
 func (c *column) width() float64 { return c.quantile(1) - c.quantile(0) }

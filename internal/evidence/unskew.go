@@ -11,7 +11,7 @@ func (c *column) unskew() {
 		return
 	}
 	standard := newStandardiser(c.values, order)
-	at := func(q float64) float64 { return standard.of(c.values[order[int(q*float64(len(order)-1)+0.5)]]) }
+	at := func(q float64) float64 { return standard.of(c.values[rowAtQuantile(order, q)]) }
 	median, spread := at(0.5), at(0.9)-at(0.1)
 	u := func(q float64) float64 { return (at(q) - median) / spread }
 	low, high := u(0.1), u(0.9)
