@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/etio/etio/internal/model/condfip"
-	"github.com/etio/etio/internal/model/csiva"
-	"github.com/etio/etio/internal/model/pairnet"
-	"github.com/etio/etio/internal/suggest"
-	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/discover/csiva"
+	"github.com/etio/etio/internal/discover/pairnet"
+	"github.com/etio/etio/internal/learn/condfip"
+	"github.com/etio/etio/internal/learn/train"
 )
 
 // architectures gives the networks that a recipe can name.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 //go:embed models

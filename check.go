@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/indep"
+	"github.com/etio/etio/internal/causal/indep"
 	"github.com/etio/etio/table"
 )
 

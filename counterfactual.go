@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/diagnose"
+	"github.com/etio/etio/internal/discover/diagnose"
 	"github.com/etio/etio/table"
 )
 

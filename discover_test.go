@@ -17,7 +17,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/eval"
+	"github.com/etio/etio/internal/research/eval"
 	"github.com/etio/etio/sim"
 	"github.com/etio/etio/table"
 )

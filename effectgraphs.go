@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/parallel"
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/base/parallel"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/etio/etio/internal/parallel"
+	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/table"
 )
 

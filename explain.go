@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/etio/etio/internal/parallel"
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/base/parallel"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

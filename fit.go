@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/scm"
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 
@@ -72,7 +72,7 @@ func (c *contents) discover(ctx context.Context, options DiscoverOptions) error 
 	c.Graph, c.Discovered = found.Graph, true
 	c.Warnings = append(slices.Clip(found.Warnings), table.Warning{
 		Code:    "discovered-graph",
-		Message: "the graph was discovered from the table, so it may be wrong; if you know it, give it with --graph",
+		Message: "the graph was discovered from the table, so it may be wrong; if you know it, give it with `graph`",
 	})
 	return c.tieCopies(found.Warnings)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/etio/etio/internal/model/condfip"
+	"github.com/etio/etio/internal/learn/condfip"
 )
 
 // mechanismWeights returns the Cond-FiP weights of that name, or nil for no name.

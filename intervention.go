@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 
@@ -73,7 +73,7 @@ func (m *Model) changes(interventions []Intervention) ([]scm.Change, error) {
 			change.Factor = number
 		}
 		if v.Kind == table.Count && change.Shift != math.Round(change.Shift) {
-			return nil, fmt.Errorf("column %q is a count, and %v is not whole; to allow it, use --type %s=continuous", v.Name, change.Shift, v.Name)
+			return nil, fmt.Errorf("column %q is a count, and %v is not whole; to allow it, use `type=%s=continuous`", v.Name, change.Shift, v.Name)
 		}
 		changes = append(changes, change)
 	}

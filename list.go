@@ -3,7 +3,7 @@ package etio
 import (
 	"slices"
 
-	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/internal/learn/train"
 )
 
 // Builtin is a recipe that [Train] knows by name.

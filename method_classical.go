@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/baseline"
+	"github.com/etio/etio/internal/discover/baseline"
 	"github.com/etio/etio/table"
 )
 

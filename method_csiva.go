@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/model/csiva"
+	"github.com/etio/etio/internal/discover/csiva"
 	"github.com/etio/etio/table"
 )
 

@@ -6,9 +6,9 @@ import (
 	"runtime"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/evidence"
-	"github.com/etio/etio/internal/model/pairnet"
-	"github.com/etio/etio/internal/usage"
+	"github.com/etio/etio/internal/base/usage"
+	"github.com/etio/etio/internal/discover/evidence"
+	"github.com/etio/etio/internal/discover/pairnet"
 	"github.com/etio/etio/table"
 )
 
@@ -34,7 +34,7 @@ func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimat
 	return func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error) {
 		rows, columns := t.Rows(), len(t.Columns)
 		job := fmt.Sprintf("discovery on %d columns and %d rows", columns, rows)
-		if err := usage.CheckMemory(job, evidence.BytesNeeded(rows, columns), "choose fewer columns with --columns or --exclude"); err != nil {
+		if err := usage.CheckMemory(job, evidence.BytesNeeded(rows, columns), "choose fewer columns with `columns` or `exclude`"); err != nil {
 			return estimate{}, err
 		}
 		prediction, err := network.Predict(ctx, t, evidence.Options{
@@ -60,5 +60,5 @@ func unfamiliarWarnings(t *table.Table, columns []int) []table.Warning {
 	}
 	return []table.Warning{{Code: "unfamiliar-columns", Columns: names, Message: fmt.Sprintf(
 		"this table is unlike the network's training data in %q, so their edges are less sure and some may be missed; "+
-			"look for mixed units, and if a number there is a code for a gap or a category, say so with --missing or --type", names)}}
+			"look for mixed units, and if a number there is a code for a gap or a category, say so with `missing` or `type`", names)}}
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/baseline"
-	"github.com/etio/etio/internal/model/csiva"
-	"github.com/etio/etio/internal/model/pairnet"
-	"github.com/etio/etio/internal/nn"
-	"github.com/etio/etio/internal/suggest"
-	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/discover/baseline"
+	"github.com/etio/etio/internal/discover/csiva"
+	"github.com/etio/etio/internal/discover/pairnet"
+	"github.com/etio/etio/internal/learn/nn"
+	"github.com/etio/etio/internal/learn/train"
 	"github.com/etio/etio/table"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

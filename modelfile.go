@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/etio/etio/internal/modelfile"
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/modelfile"
+	"github.com/etio/etio/internal/causal/scm"
 )
 
 // savedModel is stored field by field, so the names of all the fields that it reaches are part of the format.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 
@@ -85,5 +85,5 @@ func (m *Model) undecidedWarning(marked []bool) []table.Warning {
 		return nil
 	}
 	return []table.Warning{{Code: "undecided-edge", Columns: columns, Message: fmt.Sprintf(
-		"the answer assumes %s, whose direction is undecided; settle it with --require or --forbid (`etio effect` averages over both)", someOf(edges))}}
+		"the answer assumes %s, whose direction is undecided; settle it with `require` or `forbid` (`etio effect` averages over both)", someOf(edges))}}
 }

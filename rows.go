@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/etio/etio/internal/parallel"
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/base/parallel"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/etio/etio/internal/regress"
-	"github.com/etio/etio/internal/scm"
+	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/num/regress"
 	"github.com/etio/etio/table"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/etio/etio/internal/atomicfile"
-	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/internal/base/atomicfile"
+	"github.com/etio/etio/internal/learn/train"
 )
 
 // TrainOptions are the settings of [Train]. Only Output is required.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/etio/etio/internal/scm"
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/causal/scm"
 )
 
 // Value is a cell of a column: a Label if the column has labels, and otherwise a Number.

@@ -1,6 +1,6 @@
 """Tiny Cond-FiP networks in PyTorch, whose outputs the Go tests compare against.
 
-    python bench/condfip_reference.py > internal/model/condfip/testdata/reference.json
+    python bench/condfip_reference.py > internal/learn/condfip/testdata/reference.json
 
 It shares no code or layout with the Go version: float64, rows x variables x width tensors, dense
 graph masks, no fused operations. Weights are a fixed function of their names, so none is stored.

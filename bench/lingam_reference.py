@@ -1,6 +1,6 @@
-"""Store causal-learn's DirectLiNGAM answers for the tests of internal/baseline.
+"""Store causal-learn's DirectLiNGAM answers for the tests of internal/discover/baseline.
 
-    python bench/lingam_reference.py > internal/baseline/testdata/lingam.json
+    python bench/lingam_reference.py > internal/discover/baseline/testdata/lingam.json
 """
 
 import json

@@ -1,6 +1,6 @@
 """CSIvA in PyTorch, written apart from the Go version in order to check it and to time it.
 
-Run as a script, it prints internal/model/csiva/testdata/reference.json.
+Run as a script, it prints internal/discover/csiva/testdata/reference.json.
 """
 
 import json

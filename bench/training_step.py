@@ -98,7 +98,7 @@ CASES: dict[str, tuple[str, str, int, Callable[[], Step]]] = {
 
 def compare(name: str, binary: Path) -> None:
     package, benchmark, steps, build = CASES[name]
-    subprocess.run(["go", "test", "-c", "-o", binary, f"./internal/model/{package}"], check=True, cwd=Path(__file__).parent.parent)
+    subprocess.run(["go", "test", "-c", "-o", binary, f"./internal/discover/{package}"], check=True, cwd=Path(__file__).parent.parent)
     network, loss = build()
     with torch.no_grad():
         loss()

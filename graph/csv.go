@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/etio/etio/internal/formula"
+	"github.com/etio/etio/internal/base/formula"
 )
 
 // writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to".

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // Format is a file format for graphs.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // Knowledge is what is known about a graph before the data is seen. In every name, * stands for

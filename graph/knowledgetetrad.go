@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 var tetradSections = []string{"addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup"}

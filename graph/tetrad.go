@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 const (

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/seeds"
 	"github.com/etio/etio/table"
 )
 
@@ -69,7 +70,7 @@ func (c *Case) Resample(seed uint64, rows int, do map[int]float64) (*Case, error
 	if err := (Size{len(c.model.columns), rows}).check(1); err != nil {
 		return nil, err
 	}
-	fresh, err := c.model.repeat(scramble(seed)^c.seed, rows, nil, held).record(held)
+	fresh, err := c.model.repeat(seeds.Scramble(seed)^c.seed, rows, nil, held).record(held)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/atomicfile"
+	"github.com/etio/etio/internal/base/atomicfile"
 	"github.com/etio/etio/table"
 )
 

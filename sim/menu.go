@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // family is one kind of graph, mechanism, noise and so on: its parameters and what builds it.

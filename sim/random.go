@@ -6,19 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/etio/etio/internal/num/seeds"
 )
 
 // stream returns one of a seed's independent random sequences.
 func stream(seed, index uint64) *rand.Rand {
-	return rand.New(rand.NewPCG(scramble(seed), scramble(seed^scramble(index))))
-}
-
-// scramble is SplitMix64's output function: neighbouring seeds must not give related streams.
-func scramble(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+	return rand.New(rand.NewPCG(seeds.Scramble(seed), seeds.Scramble(seed^seeds.Scramble(index))))
 }
 
 // weighted draws an index in proportion to weights.

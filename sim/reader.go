@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/etio/etio/internal/strictyaml"
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/strictyaml"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // maxValues bounds a prior and all that it names.

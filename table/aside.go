@@ -20,7 +20,7 @@ const (
 )
 
 func describeAside(reason string) string {
-	const keep = "; --keep uses it all the same"
+	const keep = "; `keep` uses it all the same"
 	switch reason {
 	case asideIdentifier:
 		return "it looks like an identifier, with too many different values to be categories" + keep

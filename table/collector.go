@@ -81,9 +81,9 @@ func (c *collector) start(sample []record) error {
 	c.skipped.add("above the table", titles...)
 	switch {
 	case c.header < 0 && c.options.Header == HeaderAuto:
-		c.warn("no-header", nil, "%s %d looks like data, so the columns are called V1, V2 and so on; --header yes takes it for their names", c.places.noun, sample[c.firstData].line)
+		c.warn("no-header", nil, "%s %d looks like data, so the columns are called V1, V2 and so on; `header=yes` takes it for their names", c.places.noun, sample[c.firstData].line)
 	case c.doubtful:
-		c.warn("numeric-header", nil, "%s %d holds numbers but was taken for the columns' names; --header no reads it as data", c.places.noun, sample[c.header].line)
+		c.warn("numeric-header", nil, "%s %d holds numbers but was taken for the columns' names; `header=no` reads it as data", c.places.noun, sample[c.header].line)
 	}
 	if err := c.nameColumns(names, c.header >= 0); err != nil {
 		return err
@@ -231,9 +231,9 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 }
 
 func (c *collector) ragged(cells, line int) error {
-	advice := "mend the line, or see --skip, --skip-footer and --separator"
+	advice := "mend the line, or see `skip`, `skip_footer` and `separator`"
 	if cells > len(c.columns) {
-		advice = "put quotes around a cell that holds the separator, or see --skip and --separator"
+		advice = "put quotes around a cell that holds the separator, or see `skip` and `separator`"
 	}
 	return fmt.Errorf("%s %d has %s where the table has %s (separated by %s); %s",
 		c.places.noun, line, plural(cells, "cell"), plural(len(c.columns), "column"), separatorName(c.separator), advice)

@@ -49,7 +49,7 @@ func (r *reading) addInterventions(t *Table, c *rawColumn) error {
 				if r.options.isMissingNumber(name) && !strings.EqualFold(name, "unknown") {
 					continue
 				}
-				return r.fault(c, text.row, "%v (--intervened lists variables; --condition takes any label)", err)
+				return r.fault(c, text.row, "%v (`intervened` lists variables; `condition` takes any label)", err)
 			}
 			// A target that is not among the variables leaves nothing to mark.
 			if j := slices.IndexFunc(t.Columns, func(column Column) bool { return cell.Clean(column.Name) == target.name }); j >= 0 {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // Kind says what sort of values a column holds.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/table/internal/cell"
 )
 
@@ -107,7 +107,7 @@ func orderByScale(categories []category) bool {
 // toCategories turns a column's cells into indices of its own categories, in place.
 func (r *reading) toCategories(c *rawColumn, categories []category) (levels []string, err error) {
 	if c.excess.count > 0 || len(categories) > maxCategories {
-		return nil, fmt.Errorf("column %q exceeds the limit of %d categories of %d bytes each; leave it out with --exclude", c.name, maxCategories, maxLabelBytes)
+		return nil, fmt.Errorf("column %q exceeds the limit of %d categories of %d bytes each; leave it out with `exclude`", c.name, maxCategories, maxLabelBytes)
 	}
 	index := map[string]int{}
 	var merged []string
@@ -120,7 +120,7 @@ func (r *reading) toCategories(c *rawColumn, categories []category) (levels []st
 		}
 	}
 	if len(merged) > 0 {
-		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; --levels keeps such labels apart", c.name, abridge(merged))
+		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; `levels` keeps such labels apart", c.name, abridge(merged))
 	}
 	codes := make([]float64, len(c.texts))
 	for i, text := range c.texts {

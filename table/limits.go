@@ -23,7 +23,7 @@ const (
 	packingGrace    = 128 << 20
 )
 
-var errTooManyCells = errors.New("the table has more than the limit of 500 million cells; pick fewer columns with --columns")
+var errTooManyCells = errors.New("the table has more than the limit of 500 million cells; pick fewer columns with `columns`")
 
 func checkUnpackedSize(packed, unpacked, limit int64) error {
 	if unpacked > limit {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/table/internal/cell"
 )
 

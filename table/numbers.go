@@ -90,14 +90,14 @@ type markEvidence struct{ point, comma []string }
 // toNumbers turns a column's cells into their values, in place.
 func (r *reading) toNumbers(c *rawColumn, s *census, file markEvidence) error {
 	if s.others.count > 0 {
-		more, advice := "", fmt.Sprintf("--missing %s reads it as missing, --exclude leaves the column out", excerpt(s.others.text))
+		more, advice := "", fmt.Sprintf("`missing=%s` reads it as missing, `exclude` leaves the column out", excerpt(s.others.text))
 		if s.others.count > 1 {
 			more = fmt.Sprintf(" (nor are %d more cells)", s.others.count-1)
 		}
 		if r.options.Like != nil {
-			advice = fmt.Sprintf("--missing %s reads it as missing", excerpt(s.others.text))
+			advice = fmt.Sprintf("`missing=%s` reads it as missing", excerpt(s.others.text))
 		} else if _, typed := r.options.Types[c.name]; !typed {
-			advice += ", --type makes it categorical"
+			advice += ", `type` makes it categorical"
 		}
 		return r.fault(c, s.others.row, "%s is not a number%s; %s", excerpt(s.others.text), more, advice)
 	}
@@ -120,7 +120,7 @@ func (r *reading) toNumbers(c *rawColumn, s *census, file markEvidence) error {
 		}
 		if math.IsInf(value, 0) {
 			text := excerpt(c.spelling(stored))
-			return r.fault(c, row, "%s is infinite; --missing %s reads it as missing", text, text)
+			return r.fault(c, row, "%s is infinite; `missing=%s` reads it as missing", text, text)
 		}
 		if len(c.units) > 0 && bare.count == 0 && value != 0 && !math.IsNaN(value) && c.withUnit() < s.numbers {
 			if _, unit, _ := cell.Parse(c.spelling(stored)); unit == "" && (len(c.texts) < maxTexts || row < c.texts[maxTexts-1].row) {
@@ -174,7 +174,7 @@ func (r *reading) checkUnits(c *rawColumn, bare sighting, numbers int) error {
 	} else if 2*usual.count < numbers {
 		usual, odd = odd, usual
 	}
-	return r.fault(c, odd.row, "%s is not in the unit of %s on %s; write the column in one unit, or leave it out with --exclude",
+	return r.fault(c, odd.row, "%s is not in the unit of %s on %s; write the column in one unit, or leave it out with `exclude`",
 		excerpt(odd.text), excerpt(usual.text), r.places.of(usual.row))
 }
 
@@ -188,12 +188,12 @@ func (r *reading) decimalMark(c *rawColumn, file markEvidence) (byte, error) {
 		if odd.count > usual.count {
 			usual, odd = odd, usual
 		}
-		return 0, r.fault(c, odd.row, "%s has another decimal mark than %s on %s; write them alike, or see --type and --exclude",
+		return 0, r.fault(c, odd.row, "%s has another decimal mark than %s on %s; write them alike, or see `type` and `exclude`",
 			excerpt(odd.text), excerpt(usual.text), r.places.of(usual.row))
 	case given == '.' && c.comma.count > 0:
-		return 0, r.fault(c, c.comma.row, "%s is not a number with --decimal point", excerpt(c.comma.text))
+		return 0, r.fault(c, c.comma.row, "%s is not a number with `decimal=point`", excerpt(c.comma.text))
 	case given == ',' && c.point.count > 0 && !typed:
-		return 0, r.fault(c, c.point.row, "%s is not a number with --decimal comma", excerpt(c.point.text))
+		return 0, r.fault(c, c.point.row, "%s is not a number with `decimal=comma`", excerpt(c.point.text))
 	case c.comma.count > 0:
 		return ',', nil
 	case c.point.count > 0, c.doubtfulComma.count == 0 && (typed || c.doubtfulPoint.count == 0):
@@ -211,15 +211,15 @@ func (r *reading) decimalMark(c *rawColumn, file markEvidence) (byte, error) {
 		doubt = c.doubtfulPoint
 		if r.separator == ',' || !slices.ContainsFunc(c.cells, func(value float64) bool { return math.Abs(value) >= 100 && math.Abs(value) < 1000 }) {
 			if r.separator == ';' {
-				r.warn("decimal-mark", []string{c.name}, "in column %q, the point of %s was read as a decimal point; --decimal comma reads it as parting thousands", c.name, excerpt(doubt.text))
+				r.warn("decimal-mark", []string{c.name}, "in column %q, the point of %s was read as a decimal point; `decimal=comma` reads it as parting thousands", c.name, excerpt(doubt.text))
 			}
 			return '.', nil
 		}
 	} else if r.separator == ',' && len(file.comma) == 0 {
-		r.warn("decimal-mark", []string{c.name}, "in column %q, the comma of %s was read as parting thousands; --decimal comma reads it as a decimal comma", c.name, excerpt(doubt.text))
+		r.warn("decimal-mark", []string{c.name}, "in column %q, the comma of %s was read as parting thousands; `decimal=comma` reads it as a decimal comma", c.name, excerpt(doubt.text))
 		return '.', nil
 	}
-	return 0, r.fault(c, doubt.row, "the mark in %s may part decimals or thousands; say which with --decimal point or --decimal comma", excerpt(doubt.text))
+	return 0, r.fault(c, doubt.row, "the mark in %s may part decimals or thousands; say which with `decimal=point` or `decimal=comma`", excerpt(doubt.text))
 }
 
 // suspectCode returns a value such as -999 that is repeated far below all the others.

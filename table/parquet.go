@@ -16,7 +16,7 @@ import (
 
 func (r *reading) readParquet(ctx context.Context, whole *io.SectionReader) error {
 	if r.options.Skip > 0 || r.options.SkipFooter > 0 || r.options.Header == HeaderAbsent {
-		return errors.New("--skip, --skip-footer and --header no do not apply to Parquet, which stores its names and rows apart")
+		return errors.New("`skip`, `skip_footer` and `header=no` do not apply to Parquet, which stores its names and rows apart")
 	}
 	// The library allocates whatever length the footer claims.
 	var tail [8]byte

@@ -83,7 +83,7 @@ func read(ctx context.Context, stream io.Reader, whole *io.SectionReader, option
 	isWorkbook := bytes.HasPrefix(head, []byte("PK\x03\x04"))
 	switch {
 	case options.Sheet != "" && !isWorkbook:
-		err = errors.New("--sheet is for .xlsx workbooks, and this is not one")
+		err = errors.New("`sheet` is for .xlsx workbooks, and this is not one")
 	case isWorkbook:
 		err = readWhole(ctx, in, whole, "workbook", r.readWorkbook)
 	case bytes.HasPrefix(head, []byte("PAR1")) && len(head) > 4 && head[4] < ' ' && head[4] != '\t' && head[4] != '\n' && head[4] != '\r':

@@ -67,25 +67,25 @@ func (r *reading) assignRoles() error {
 		}
 		return found
 	}
-	o.Columns = each("--columns", o.Columns, use)
-	o.Exclude = each("--exclude", o.Exclude, func(column *rawColumn) { column.ignored = true })
+	o.Columns = each("`columns`", o.Columns, use)
+	o.Exclude = each("`exclude`", o.Exclude, func(column *rawColumn) { column.ignored = true })
 	o.Keep = r.rejoin(o.Keep)
-	o.Log = each("--log", o.Log, func(*rawColumn) {})
+	o.Log = each("`log`", o.Log, func(*rawColumn) {})
 	types := map[string]Kind{}
 	for _, name := range slices.Sorted(maps.Keys(o.Types)) {
-		each("--type", []string{name}, func(column *rawColumn) { types[column.name] = o.Types[name] })
+		each("`type`", []string{name}, func(column *rawColumn) { types[column.name] = o.Types[name] })
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Levels)) {
-		each("--levels", []string{name}, func(column *rawColumn) {
+		each("`levels`", []string{name}, func(column *rawColumn) {
 			column.levels, column.verbatim = o.Levels[name], len(o.Levels[name]) > 0
 		})
 	}
 	o.Types = types
 	if o.Intervened != "" {
-		each("--intervened", []string{o.Intervened}, func(column *rawColumn) { useSpelling(column); o.Intervened = column.name })
+		each("`intervened`", []string{o.Intervened}, func(column *rawColumn) { useSpelling(column); o.Intervened = column.name })
 	}
 	if o.Condition != "" {
-		each("--condition", []string{o.Condition}, func(column *rawColumn) { useSpelling(column); o.Condition = column.name })
+		each("`condition`", []string{o.Condition}, func(column *rawColumn) { useSpelling(column); o.Condition = column.name })
 	}
 	return err
 }

@@ -7,7 +7,7 @@ package table
 import (
 	"fmt"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // Column is one variable.
@@ -31,6 +31,8 @@ type Table struct {
 	// Condition gives each row's experiment or batch as an index into Conditions. Nil means one condition.
 	Condition  []int
 	Conditions []string
+	// Design says how the rows depend on each other, and what each stands for.
+	Design Design
 	// Warnings tells what the reader set aside or had to assume.
 	Warnings []Warning
 	// SetAside lists the file's columns that are not variables, such as identifiers and dates.

@@ -25,7 +25,7 @@ func (r *reading) readText(ctx context.Context, raw *bufio.Reader, whole *io.Sec
 	line := 1
 	for ; line <= r.options.Skip; line++ {
 		if err := skipLine(in); errors.Is(err, io.EOF) {
-			return fmt.Errorf("--skip %d leaves nothing of the file", r.options.Skip)
+			return fmt.Errorf("`skip=%d` leaves nothing of the file", r.options.Skip)
 		} else if err != nil {
 			return err
 		}
@@ -43,7 +43,7 @@ func (r *reading) readText(ctx context.Context, raw *bufio.Reader, whole *io.Sec
 		return err
 	}
 	if isBinary(sample) {
-		return errors.New("the file is not text, .xlsx or Parquet; if it is text, name its encoding with --encoding")
+		return errors.New("the file is not text, .xlsx or Parquet; if it is text, name its encoding with `encoding`")
 	}
 	if r.separator == 0 {
 		r.separator = delimited.Sniff(sample)

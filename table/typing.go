@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/etio/etio/internal/parallel"
+	"github.com/etio/etio/internal/base/parallel"
 )
 
 // draft is a raw column on its way to becoming a variable.
@@ -77,7 +77,7 @@ func noColumns(aside []SetAside) error {
 	for i, column := range aside {
 		reasons[i] = fmt.Sprintf("%s (%s)", excerpt(column.Name), column.Reason)
 	}
-	return fmt.Errorf("no column is usable: %s; see --separator and --keep", abridge(reasons))
+	return fmt.Errorf("no column is usable: %s; see `separator` and `keep`", abridge(reasons))
 }
 
 // checkRowNames makes sure that a header one cell short was R's way of marking row names, which are
@@ -90,7 +90,7 @@ func (r *reading) checkRowNames() error {
 	w, whole := describeWhole(c.cells)
 	repeated := whole && w.distinct < w.observed || slices.ContainsFunc(c.texts, func(text rawText) bool { return text.count > 1 })
 	if repeated || c.point.count+c.comma.count+c.doubtfulPoint.count > 0 {
-		return fmt.Errorf("%s has %s where the header has %d (separated by %s); mend the header, or see --skip and --separator",
+		return fmt.Errorf("%s has %s where the header has %d (separated by %s); mend the header, or see `skip` and `separator`",
 			r.places.of(0), plural(len(r.columns), "cell"), len(r.columns)-1, separatorName(r.separator))
 	}
 	return nil
@@ -154,10 +154,10 @@ func (r *reading) gatherEvidence(drafts []*draft) markEvidence {
 		}
 	}
 	if len(marks.point) > 0 && len(marks.comma) > 0 {
-		r.warn("decimal-mark", marks.comma, "commas were read as decimal marks in %s, though %q has decimal points; --type makes a column categorical", quoteAll(marks.comma), marks.point[0])
+		r.warn("decimal-mark", marks.comma, "commas were read as decimal marks in %s, though %q has decimal points; `type` makes a column categorical", quoteAll(marks.comma), marks.point[0])
 	}
 	if len(legacy) > 0 {
-		r.warn("assumed-encoding", legacy, "the text of %s is not UTF-8 and was read as Windows-1252; --encoding names another", quoteAll(legacy))
+		r.warn("assumed-encoding", legacy, "the text of %s is not UTF-8 and was read as Windows-1252; `encoding` names another", quoteAll(legacy))
 	}
 	return marks
 }
@@ -242,10 +242,10 @@ func (r *reading) completeNumbers(d *draft, marks markEvidence) error {
 	}
 	d.result.Kind = inferKind(d.cells)
 	if !insisted && countsRows(d.cells) {
-		r.warn("possible-counter", []string{d.name}, "column %q takes each whole number up to the number of rows once; if it only numbers them, leave it out with --exclude", d.name)
+		r.warn("possible-counter", []string{d.name}, "column %q takes each whole number up to the number of rows once; if it only numbers them, leave it out with `exclude`", d.name)
 	}
 	if code, found := suspectCode(d.cells); found {
-		r.warn("possible-missing-code", []string{d.name}, "column %q repeats %v, far below its other values; if that means missing, say --missing=%v", d.name, code, code)
+		r.warn("possible-missing-code", []string{d.name}, "column %q repeats %v, far below its other values; if that means missing, say `missing=%v`", d.name, code, code)
 	}
 	return nil
 }
@@ -269,12 +269,12 @@ func (r *reading) completeLabels(d *draft) error {
 		for i, category := range categories {
 			labels[i] = category.label
 		}
-		r.warn("assumed-order", []string{d.name}, "the labels of column %q are taken to rise in the order %s; --levels gives another", d.name, quoteAll(labels))
+		r.warn("assumed-order", []string{d.name}, "the labels of column %q are taken to rise in the order %s; `levels` gives another", d.name, quoteAll(labels))
 	default:
 		d.result.Kind = Categorical
 	}
 	if !typed && d.census.numbers > d.census.others.count && d.census.others.count > 0 {
-		r.warn("mixed-column", []string{d.name}, "column %q has text such as %s among its numbers, so all are read as labels; --missing reads a text as missing", d.name, excerpt(d.census.others.text))
+		r.warn("mixed-column", []string{d.name}, "column %q has text such as %s among its numbers, so all are read as labels; `missing` reads a text as missing", d.name, excerpt(d.census.others.text))
 	}
 	var err error
 	d.result.Levels, err = r.toCategories(d.rawColumn, categories)

@@ -97,7 +97,7 @@ func (c *Column) firstBadValue() (row int, fault string) {
 		case count && (value < 0 || value != math.Trunc(value)):
 			return row, fmt.Sprintf("%v is not a count (a whole number from zero up)", value)
 		case c.Log && value <= 0:
-			return row, fmt.Sprintf("%v has no logarithm; --log needs positive values", value)
+			return row, fmt.Sprintf("%v has no logarithm; `log` needs positive values", value)
 		}
 	}
 	return 0, ""

@@ -13,7 +13,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/table/internal/cell"
 )
 
@@ -73,7 +73,7 @@ func (r *reading) chooseSheet(ctx context.Context, book *excelize.File) (string,
 		if number, err := strconv.Atoi(wanted); err == nil && number >= 1 && number <= len(names) {
 			return names[number-1], nil
 		}
-		return "", fmt.Errorf("--sheet: %w", suggest.Unknown("sheet", wanted, names))
+		return "", fmt.Errorf("`sheet`: %w", suggest.Unknown("sheet", wanted, names))
 	}
 	chosen, best := "", -1
 	var tables []string
@@ -101,10 +101,10 @@ func (r *reading) chooseSheet(ctx context.Context, book *excelize.File) (string,
 		}
 	}
 	if best < 0 {
-		return "", errors.New("the workbook has no visible sheet; name one with --sheet")
+		return "", errors.New("the workbook has no visible sheet; name one with `sheet`")
 	}
 	if others := slices.DeleteFunc(tables, func(name string) bool { return name == chosen }); len(others) > 0 {
-		r.warn("other-sheets", nil, "read sheet %q; --sheet picks another: %s", chosen, quoteAll(others))
+		r.warn("other-sheets", nil, "read sheet %q; `sheet` picks another: %s", chosen, quoteAll(others))
 	}
 	return chosen, nil
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/etio/etio/internal/formula"
+	"github.com/etio/etio/internal/base/formula"
 )
 
 // Writer writes rows as CSV: labels for levels, nothing for a missing cell, and the fewest digits

@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/model/csiva"
+	"github.com/etio/etio/internal/discover/csiva"
 	"github.com/etio/etio/sim"
 )
 

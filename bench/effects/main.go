@@ -14,7 +14,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/etio/etio/internal/parallel"
+	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/sim"
 )
 

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/shard"
+	"github.com/etio/etio/internal/base/setting"
+	"github.com/etio/etio/internal/research/shard"
 )
 
 // runBatch does this process's part of the jobs, keeping their results in folder if there is one.
@@ -32,7 +33,7 @@ func reportBatch[Result any](cmd *cobra.Command, what string, outcomes []shard.O
 			if len(outcomes) == 1 {
 				return outcome.Err
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "failed: %s: %v\n", outcome.Name, outcome.Err)
+			fmt.Fprintf(cmd.ErrOrStderr(), "failed: %s: %s\n", outcome.Name, setting.AsFlags(outcome.Err.Error()))
 		}
 	}
 	if pending := shard.Pending(outcomes); pending > 0 {

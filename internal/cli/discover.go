@@ -8,7 +8,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/draw"
+	"github.com/etio/etio/internal/app/draw"
 	"github.com/etio/etio/table"
 )
 

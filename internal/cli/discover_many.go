@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/atomicfile"
-	"github.com/etio/etio/internal/shard"
+	"github.com/etio/etio/internal/base/atomicfile"
+	"github.com/etio/etio/internal/base/setting"
+	"github.com/etio/etio/internal/research/shard"
 	"github.com/etio/etio/table"
 )
 
@@ -70,7 +71,7 @@ func (f *discoverFlags) discoverMany(cmd *cobra.Command, paths []string) error {
 		}
 		if outcome.Ran {
 			for _, warning := range outcome.Result.Warnings {
-				fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s: %s\n", outcome.Name, warning.Message)
+				fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s: %s\n", outcome.Name, setting.AsFlags(warning.Message))
 			}
 		}
 		switch {

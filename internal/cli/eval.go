@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/eval"
-	"github.com/etio/etio/internal/shard"
+	"github.com/etio/etio/internal/research/eval"
+	"github.com/etio/etio/internal/research/shard"
 )
 
 type evalFlags struct {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio"
-	"github.com/etio/etio/internal/shard"
-	"github.com/etio/etio/internal/suggest"
+	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/research/shard"
 )
 
 // methodFlags say how a graph is discovered.

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/etio/etio"
-	"github.com/etio/etio/internal/model/condfip"
-	"github.com/etio/etio/internal/modelfile"
-	"github.com/etio/etio/internal/nn"
-	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/internal/causal/modelfile"
+	"github.com/etio/etio/internal/learn/condfip"
+	"github.com/etio/etio/internal/learn/nn"
+	"github.com/etio/etio/internal/learn/train"
 	"github.com/etio/etio/table"
 )
 

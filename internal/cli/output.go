@@ -11,7 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/atomicfile"
+	"github.com/etio/etio/internal/base/atomicfile"
+	"github.com/etio/etio/internal/base/setting"
 	"github.com/etio/etio/table"
 )
 
@@ -96,6 +97,7 @@ func newEnvelope(warnings []table.Warning) envelope {
 	listed := make([]table.Warning, len(warnings))
 	for i, warning := range warnings {
 		warning.Columns = append([]string{}, warning.Columns...)
+		warning.Message = setting.AsFlags(warning.Message)
 		listed[i] = warning
 	}
 	return envelope{Format: 1, Warnings: listed}
@@ -110,7 +112,7 @@ func writeJSON[Answer any](w io.Writer, answer Answer) error {
 
 func printWarnings(cmd *cobra.Command, warnings []table.Warning) {
 	for _, warning := range warnings {
-		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", warning.Message)
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", setting.AsFlags(warning.Message))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/report"
+	"github.com/etio/etio/internal/app/report"
 )
 
 const mostReportPoints = 5000

@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/etio/etio/internal/base/setting"
 )
 
 // Exit codes.
@@ -73,10 +75,10 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 		fmt.Fprintln(stderr, "etio: interrupted")
 		return exitInterrupted
 	case !started || errors.As(err, new(wrongCallError)):
-		fmt.Fprintf(stderr, "etio: %v (see `%s --help`)\n", err, cmd.CommandPath())
+		fmt.Fprintf(stderr, "etio: %s (see `%s --help`)\n", setting.AsFlags(err.Error()), cmd.CommandPath())
 		return exitWrongCall
 	default:
-		fmt.Fprintf(stderr, "etio: %v\n", err)
+		fmt.Fprintf(stderr, "etio: %s\n", setting.AsFlags(err.Error()))
 		return exitBadInput
 	}
 }

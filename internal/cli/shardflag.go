@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/shard"
+	"github.com/etio/etio/internal/research/shard"
 )
 
 // shardFlag is --shard.

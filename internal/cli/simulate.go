@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/parallel"
+	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/sim"
 )
 

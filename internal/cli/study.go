@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio/internal/study"
-	"github.com/etio/etio/internal/usage"
+	"github.com/etio/etio/internal/base/usage"
+	"github.com/etio/etio/internal/research/study"
 )
 
 func studyCommand() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etio/etio/internal/base/setting"
 	"github.com/etio/etio/table"
 )
 
@@ -50,7 +51,8 @@ func TestMalformedTableFlags(t *testing.T) {
 		"--levels=x":        "NAME=LOW",
 		"--columns=x,wrong": `standard input: --columns: unknown column "wrong"`,
 	} {
-		if _, err := readWithTableFlags("x,y\n1,2\n", flag); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := readWithTableFlags("x,y\n1,2\n", flag)
+		if err == nil || !strings.Contains(setting.AsFlags(err.Error()), want) {
 			t.Errorf("%s: got %v, want %s", flag, err, want)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio"
-	"github.com/etio/etio/internal/mpi"
-	"github.com/etio/etio/internal/train"
+	"github.com/etio/etio/internal/learn/train"
+	"github.com/etio/etio/internal/research/mpi"
 )
 
 func trainCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/etio/etio/internal/formula"
+	"github.com/etio/etio/internal/base/formula"
 )
 
 func TestParse(t *testing.T) {

@@ -1,0 +1,168 @@
+package scm
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/etio/etio/internal/num/linalg"
+	"github.com/etio/etio/internal/num/regress"
+	"github.com/etio/etio/table"
+)
+
+const (
+	mostOrderedLevels = 12  // an ordinal column with more is regressed on and then rounded
+	mostIndicators    = 100 // of a categorical cause; its rarer levels count as one
+)
+
+// Variable is a column with what its values say about the legal ones.
+type Variable struct {
+	table.Column
+	// Support holds the distinct values of a binary, ordinal or categorical column in ascending
+	// order, and Counts how often each occurs.
+	Support []float64
+	Counts  []int
+	// Low, High, Mean and Deviation describe the cells that are present. A constant column has Deviation 1.
+	Low, High, Mean, Deviation float64
+	Gaps                       int
+
+	indicators []float64 // the levels that get an input of their own
+}
+
+func newVariable(column table.Column) Variable {
+	v, values := Variable{Column: column}, present(column.Values)
+	v.Gaps = len(column.Values) - len(values)
+	if len(values) == 0 {
+		return v
+	}
+	scaling := regress.Standardize(values)
+	v.Low, v.High, v.Mean, v.Deviation = slices.Min(values), slices.Max(values), scaling.Centre, scaling.Scale
+	if column.Kind == table.Continuous || column.Kind == table.Count {
+		return v
+	}
+	slices.Sort(values)
+	for i, value := range values {
+		if i == 0 || value != values[i-1] {
+			v.Support, v.Counts = append(v.Support, value), append(v.Counts, 0)
+		}
+		v.Counts[len(v.Counts)-1]++
+	}
+	if column.Kind == table.Categorical {
+		v.indicators = linalg.Pick(v.Support, v.ByFrequency()[:min(len(v.Support), mostIndicators)])
+	}
+	return v
+}
+
+// ByFrequency returns the positions in Support, commonest first.
+func (v *Variable) ByFrequency() []int {
+	order := linalg.Sequence(len(v.Support))
+	slices.SortStableFunc(order, func(a, b int) int { return v.Counts[b] - v.Counts[a] })
+	return order
+}
+
+// Discrete reports whether the variable is chosen among its levels, rather than computed.
+func (v *Variable) Discrete() bool {
+	return v.Support != nil && (v.Kind != table.Ordinal || len(v.Support) <= mostOrderedLevels)
+}
+
+// Nominal reports whether nothing lies between or beyond the variable's levels.
+func (v *Variable) Nominal() bool { return v.Levels != nil || v.Kind == table.Binary }
+
+// NoiseWidth returns the number of noise terms in a row: one for each level of a categorical variable.
+func (v *Variable) NoiseWidth() int {
+	if v.Kind == table.Categorical {
+		return len(v.Support)
+	}
+	return 1
+}
+
+// Label returns a value as the table spells it.
+func (v *Variable) Label(value float64) string {
+	if v.Levels != nil {
+		return v.Levels[int(value)]
+	}
+	if size := math.Abs(value); size >= 1e-4 && size < 1e15 {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(value, 'g', -1, 64)
+}
+
+// level returns the position in Support of the nearest value.
+func (v *Variable) level(value float64) int {
+	at, _ := slices.BinarySearch(v.Support, value)
+	if at == len(v.Support) || at > 0 && value-v.Support[at-1] < v.Support[at]-value {
+		at--
+	}
+	return at
+}
+
+// legal returns the nearest value that the column can hold. A column without a negative value is
+// taken to allow none.
+func (v *Variable) legal(value float64) float64 {
+	switch {
+	case v.Support != nil:
+		return v.Support[v.level(value)]
+	case v.Log:
+		return max(value, math.SmallestNonzeroFloat64)
+	case v.Low >= 0 && value <= 0:
+		return 0
+	case v.Kind == table.Count:
+		return math.Round(value)
+	}
+	return value
+}
+
+// ceiling returns 1 or 100 for a column that looks like a share or a percentage, and otherwise +Inf.
+func (v *Variable) ceiling() float64 {
+	for _, whole := range [...]float64{1, 100} {
+		if v.Low >= 0 && v.High <= whole && v.High >= 0.95*whole {
+			return whole
+		}
+	}
+	return math.Inf(1)
+}
+
+// analysed returns the value on the scale on which it is regressed.
+func (v *Variable) analysed(value float64) float64 {
+	if v.Log {
+		return math.Log(value)
+	}
+	return value
+}
+
+func (v *Variable) fromAnalysed(value float64) float64 {
+	if v.Log {
+		return math.Exp(value)
+	}
+	return value
+}
+
+// inputs returns the regression inputs that stand for the values as a cause.
+func (v *Variable) inputs(values []float64) [][]float64 {
+	if v.Kind != table.Categorical {
+		if v.Log {
+			values = mapped(values, math.Log)
+		}
+		return [][]float64{values}
+	}
+	inputs := make([][]float64, len(v.indicators))
+	for k, level := range v.indicators {
+		inputs[k] = mapped(values, func(value float64) float64 { return indicator(value == level) })
+	}
+	return inputs
+}
+
+// typical returns the commonest level, or the mean.
+func (v *Variable) typical() float64 {
+	if v.Support != nil {
+		return v.Support[v.ByFrequency()[0]]
+	}
+	return v.Mean
+}
+
+// Sorted returns the cells that are present, in ascending order.
+func (v *Variable) Sorted() []float64 {
+	values := present(v.Values)
+	slices.Sort(values)
+	return values
+}

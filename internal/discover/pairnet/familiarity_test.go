@@ -1,0 +1,64 @@
+package pairnet
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/etio/etio/internal/learn/nn"
+	"github.com/etio/etio/sim"
+)
+
+func TestFamiliarityLearnsItsOwnPrior(t *testing.T) {
+	task := newTestTask(Config{Width: 8, Hidden: 32, Channels: 4, Blocks: 1, Familiarity: 4})
+	size := sim.Size{Variables: 4, Rows: 200}
+	known, params, f := drawExamples(t, task, "linear-gauss", size, 330), task.Params(), task.network.familiarity
+	grads, optimiser := make([]float32, len(params.Data)), nn.NewAdamW(params)
+	var tape nn.Tape
+	const steps = 6000
+	for step := range steps {
+		clear(grads)
+		tape.Reset(params.Data, grads)
+		f.loss(&tape, known[step%300].in)
+		tape.Backward()
+		optimiser.Step(params, grads, 0.01*(1-float64(step)/steps))
+	}
+	unfamiliarShare := func(examples []Example) (share float64) {
+		for _, example := range examples {
+			strangeness := make([]float64, size.Variables)
+			tape.Reset(params.Data, nil)
+			f.addStrangeness(&tape, example.in, strangeness)
+			for _, s := range strangeness {
+				if s > 0 {
+					share += 1 / float64(size.Variables*len(examples))
+				}
+			}
+		}
+		return share
+	}
+	if own, other := unfamiliarShare(known[300:]), unfamiliarShare(drawExamples(t, task, "discrete", size, 30)); own > 0.02 || other < 0.9 {
+		t.Errorf("unfamiliar: %.2f of fresh Gaussian columns, and %.2f of discrete ones", own, other)
+	}
+}
+
+func TestDoubtLowersConfidenceAndKeepsEdgesAndKnowledge(t *testing.T) {
+	// Column 0 is unfamiliar. 0 → 3 is required, and 4 → 0 forbidden.
+	p := &Prediction{Probability: [][]float64{
+		{0, 0.81, 0.2, 1, 0.9},
+		{0.09, 0, 0.95, 0, 0},
+		{0.2, 0.01, 0, 0, 0},
+		{0, 0, 0, 0, 0},
+		{0, 0, 0, 0, 0},
+	}}
+	p.doubt([]float64{1e-12, -1, -1, -1, -1})
+	// Odds of 9 become odds of 3.
+	want := [][]float64{{0, 0.75 * 0.75, 0.2, 1, 0.75}, {0.75 * 0.25, 0, 0.95, 0, 0}, {0.2, 0.01, 0, 0, 0}, make([]float64, 5), make([]float64, 5)}
+	for i, row := range p.Probability {
+		if !slices.EqualFunc(row, want[i], func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+			t.Errorf("row %d is %v, want %v", i, row, want[i])
+		}
+	}
+	if !slices.Equal(p.Unfamiliar, []int{0}) {
+		t.Errorf("unfamiliar columns %v", p.Unfamiliar)
+	}
+}
