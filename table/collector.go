@@ -212,7 +212,7 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 	if c.rows == c.capacity {
 		limit := maxCells / max(c.used, 1)
 		if c.rows >= limit {
-			return errTooManyCells
+			return tooManyCells(0)
 		}
 		c.reserve(min(c.rows+c.rows/3+16, limit))
 	}

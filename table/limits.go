@@ -1,9 +1,9 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/etio/etio/fault"
 	"github.com/etio/etio/table/internal/delimited"
 )
 
@@ -23,14 +23,21 @@ const (
 	packingGrace    = 128 << 20
 )
 
-var errTooManyCells = errors.New("the table has more than the limit of 500 million cells; pick fewer columns with `columns`")
+// pastLimit takes 0 for needed where that is not known.
+func pastLimit(unit string, limit, needed float64, message string) error {
+	return &fault.LimitError{Unit: unit, Limit: limit, Needed: needed, Message: message}
+}
+
+func tooManyCells(needed float64) error {
+	return pastLimit("cells", maxCells, needed, "the table has more than the limit of 500 million cells; pick fewer columns with `columns`")
+}
 
 func checkUnpackedSize(packed, unpacked, limit int64) error {
 	if unpacked > limit {
-		return fmt.Errorf("the file unpacks to more than the limit of %d GiB", limit>>30)
+		return pastLimit("bytes", float64(limit), 0, fmt.Sprintf("the file unpacks to more than the limit of %d GiB", limit>>30))
 	}
 	if unpacked > packingGrace && unpacked/maxPackingRatio > packed {
-		return fmt.Errorf("the file unpacks to more than the limit of %d times its size", maxPackingRatio)
+		return pastLimit("bytes", float64(max(packingGrace, maxPackingRatio*packed)), 0, fmt.Sprintf("the file unpacks to more than the limit of %d times its size", maxPackingRatio))
 	}
 	return nil
 }

@@ -26,6 +26,9 @@ type Options struct {
 	Intervened string
 	// Condition names the column that gives each row's experiment or batch.
 	Condition string
+	// Cluster, Unit, Time, RowWeights and Frequency name the columns of the table's [Design]. Only
+	// Cluster and Unit may name the same one. Levels can give the order of Time's labels.
+	Cluster, Unit, Time, RowWeights, Frequency string
 	// Like reads further rows of known columns: the table has exactly their names, order, kinds and
 	// levels, whatever else the file holds, and an unseen category is an error. Their values may be
 	// nil. It replaces Columns, Exclude, Keep, Types, Levels and Log.

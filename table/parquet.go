@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -42,7 +43,10 @@ func (r *reading) readParquet(ctx context.Context, whole *io.SectionReader) erro
 	r.places.add(0, 1)
 	for j, field := range fields {
 		c := r.columns[j]
-		if c.aside = parquetAside(field); c.ignored || c.aside != "" || r.rows == 0 {
+		if c.aside = parquetAside(field); c.aside == asideDate && c.unbounded {
+			c.aside = ""
+		}
+		if c.ignored || c.aside != "" || r.rows == 0 {
 			continue
 		}
 		if err := r.readParquetColumn(ctx, field, c); err != nil {
@@ -72,7 +76,7 @@ func (r *reading) checkParquetSize(file *parquet.File) error {
 	case rows != file.NumRows() || rows < 0:
 		return errors.New("the Parquet file is damaged: its counts of rows disagree")
 	case rows > maxCells/max(used, 1):
-		return errTooManyCells
+		return tooManyCells(float64(rows) * float64(used))
 	}
 	// Run-length coding makes cells out of almost nothing; count each as a byte at least.
 	return checkUnpackedSize(file.Size(), max(unpacked, rows*used), maxUnpackedBytes)
@@ -145,6 +149,12 @@ func (r *reading) readParquetColumn(ctx context.Context, field *parquet.Column, 
 
 func (r *reading) addParquetValue(c *rawColumn, value parquet.Value, logical format.LogicalTypeValue) {
 	_, isUUID := logical.(*format.UUIDType)
+	if c.unbounded && !value.IsNull() {
+		if date := parquetDate(value, logical); date != "" {
+			c.add([]byte(date), &r.options)
+			return
+		}
+	}
 	switch number, isNumber := parquetNumber(value, logical); {
 	case value.IsNull() || math.IsNaN(number):
 		c.cells = append(c.cells, math.NaN())
@@ -160,6 +170,29 @@ func (r *reading) addParquetValue(c *rawColumn, value parquet.Value, logical for
 	default:
 		c.cells = append(c.cells, number)
 	}
+}
+
+// parquetDate spells a date or time as ISO 8601 does, and gives "" for any other value.
+func parquetDate(value parquet.Value, logical format.LogicalTypeValue) string {
+	switch logical := logical.(type) {
+	case *format.DateType:
+		return isoDate(time.Unix(int64(value.Int32())*86400, 0))
+	case *format.TimestampType:
+		return isoDate(sinceEpoch(value.Int64(), logical.Unit.Value.Duration()))
+	case *format.TimeType:
+		return sinceEpoch(value.Int64(), logical.Unit.Value.Duration()).UTC().Format(isoClock)
+	}
+	if value.Kind() == parquet.Int96 { // nanoseconds of the day, then the Julian day
+		const julianEpoch = 2440588
+		words := value.Int96()
+		return isoDate(time.Unix((int64(words[2])-julianEpoch)*86400, int64(words[1])<<32|int64(words[0])))
+	}
+	return ""
+}
+
+func sinceEpoch(ticks int64, tick time.Duration) time.Time {
+	perSecond := int64(time.Second / tick)
+	return time.Unix(ticks/perSecond, ticks%perSecond*int64(tick))
 }
 
 func parquetNumber(value parquet.Value, logical format.LogicalTypeValue) (number float64, isNumber bool) {

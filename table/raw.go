@@ -41,6 +41,9 @@ type rawColumn struct {
 	single   bool     // its numbers are stored in single precision
 	levels   []string // where the options give them
 	aside    string   // the reason to set it aside, where the format's own types give one
+	// roles lists the parts of the Design that it fills. Their labels are unbounded in number.
+	roles     []string
+	unbounded bool
 
 	cells  []float64
 	texts  []rawText
@@ -128,7 +131,7 @@ func (c *rawColumn) storeText(raw []byte, options *Options) float64 {
 	row, spelling := len(c.cells), string(raw)
 	text := cell.Clean(spelling)
 	c.legacy = c.legacy || !utf8.Valid(raw)
-	if len(c.texts) < maxTexts && len(raw) <= maxLabelBytes {
+	if (len(c.texts) < maxTexts || c.unbounded) && len(raw) <= maxLabelBytes {
 		if c.index == nil {
 			c.index = map[string]int32{}
 		}

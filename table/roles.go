@@ -87,5 +87,8 @@ func (r *reading) assignRoles() error {
 	if o.Condition != "" {
 		each("`condition`", []string{o.Condition}, func(column *rawColumn) { useSpelling(column); o.Condition = column.name })
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.assignDesign()
 }

@@ -100,5 +100,10 @@ func (t *Table) Index(name string) (int, error) {
 			return 0, fmt.Errorf("column %q is set aside: %s", name, describeAside(aside.Reason))
 		}
 	}
+	for _, part := range t.Design.present() {
+		if (*part.column).Name == name {
+			return 0, fmt.Errorf("column %q serves as `%s`, so it is no variable", name, part.role)
+		}
+	}
 	return 0, suggest.Unknown("column", name, t.Names())
 }

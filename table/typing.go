@@ -65,6 +65,9 @@ func (r *reading) table(ctx context.Context) (*Table, error) {
 	if err := r.addExperiments(t); err != nil {
 		return nil, err
 	}
+	if err := r.addDesign(t, marks); err != nil {
+		return nil, err
+	}
 	t.Warnings = r.warnings
 	return t, nil
 }
@@ -101,7 +104,7 @@ func (r *reading) pick() []*draft {
 	o := &r.options
 	var drafts []*draft
 	add := func(c *rawColumn, like *Column) {
-		if !c.ignored && c.name != o.Intervened && c.name != o.Condition {
+		if !c.ignored && c.name != o.Intervened && c.name != o.Condition && c.roles == nil {
 			drafts = append(drafts, &draft{rawColumn: c, like: like})
 		}
 	}
@@ -196,13 +199,7 @@ func (r *reading) complete(d *draft, marks markEvidence) error {
 			column.Kind = kind
 		}
 	}
-	if err := column.validateKind(); err != nil {
-		return fmt.Errorf("column %q: %w", d.name, err)
-	}
-	if row, fault := column.firstBadValue(); fault != "" {
-		return r.fault(d.rawColumn, row, "%s", fault)
-	}
-	return nil
+	return r.locate(column.validate())
 }
 
 func (r *reading) completeLike(d *draft, marks markEvidence) error {

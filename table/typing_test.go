@@ -80,17 +80,17 @@ func TestKindsAndSetAsidesInAnyRowOrder(t *testing.T) {
 
 func TestHandBuiltTablesAreChecked(t *testing.T) {
 	for want, spoil := range map[string]func(*table.Table){
-		"no columns":               func(t *table.Table) { t.Columns = nil },
-		"column 2 has no name":     func(t *table.Table) { t.Columns[1].Name = "" },
-		`two columns are named`:    func(t *table.Table) { t.Columns[1].Name = "x" },
-		`"y" has 2 rows but "x"`:   func(t *table.Table) { t.Columns[1].Values = []float64{1, 2} },
-		"row 2: the value is inf":  func(t *table.Table) { t.Columns[0].Values[1] = math.Inf(1) },
-		"row 3: 2 is not an index": func(t *table.Table) { t.Columns[1].Kind, t.Columns[1].Levels = table.Categorical, []string{"a", "b"} },
-		"without levels":           func(t *table.Table) { t.Columns[1].Kind = table.Categorical },
-		"two levels are labelled":  func(t *table.Table) { t.Columns[1].Kind, t.Columns[1].Levels = table.Ordinal, []string{"a", "a", "b"} },
-		"intervention marks for 1": func(t *table.Table) { t.Columns[0].Intervened = []bool{true} },
-		"condition 1 is not":       func(t *table.Table) { t.Condition, t.Conditions = []int{0, 0, 1}, []string{"a"} },
-		"too few rows":             func(*table.Table) {},
+		"no columns":                             func(t *table.Table) { t.Columns = nil },
+		"column 2 has no name":                   func(t *table.Table) { t.Columns[1].Name = "" },
+		`two columns are named`:                  func(t *table.Table) { t.Columns[1].Name = "x" },
+		`"y" has 2 rows but "x"`:                 func(t *table.Table) { t.Columns[1].Values = []float64{1, 2} },
+		"row 2, column \"x\": the value is inf":  func(t *table.Table) { t.Columns[0].Values[1] = math.Inf(1) },
+		"row 3, column \"y\": 2 is not an index": func(t *table.Table) { t.Columns[1].Kind, t.Columns[1].Levels = table.Categorical, []string{"a", "b"} },
+		"without levels":                         func(t *table.Table) { t.Columns[1].Kind = table.Categorical },
+		"two levels are labelled":                func(t *table.Table) { t.Columns[1].Kind, t.Columns[1].Levels = table.Ordinal, []string{"a", "a", "b"} },
+		"intervention marks for 1":               func(t *table.Table) { t.Columns[0].Intervened = []bool{true} },
+		"condition 1 is not":                     func(t *table.Table) { t.Condition, t.Conditions = []int{0, 0, 1}, []string{"a"} },
+		"too few rows":                           func(*table.Table) {},
 	} {
 		built, err := table.New([]string{"x", "y"}, [][]float64{{0.5, 1, 2}, {0, 1, 2}})
 		if err != nil {

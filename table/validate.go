@@ -28,7 +28,7 @@ func (t *Table) Validate() error {
 			return fmt.Errorf("column %q has %s but %q has %d", column.Name, plural(len(column.Values), "row"), t.Columns[0].Name, t.Rows())
 		}
 		if err := column.validate(); err != nil {
-			return fmt.Errorf("column %q: %w", column.Name, err)
+			return err
 		}
 	}
 	if t.Condition != nil && len(t.Condition) != t.Rows() {
@@ -39,18 +39,18 @@ func (t *Table) Validate() error {
 			return fmt.Errorf("row %d: condition %d is not an index into the %s", row+1, condition, plural(len(t.Conditions), "condition"))
 		}
 	}
-	return nil
+	return t.validateDesign()
 }
 
 func (c *Column) validate() error {
 	if err := c.validateKind(); err != nil {
-		return err
+		return fmt.Errorf("column %q: %w", c.Name, err)
 	}
 	if c.Intervened != nil && len(c.Intervened) != len(c.Values) {
-		return fmt.Errorf("%s but intervention marks for %d", plural(len(c.Values), "row"), len(c.Intervened))
+		return fmt.Errorf("column %q: %s but intervention marks for %d", c.Name, plural(len(c.Values), "row"), len(c.Intervened))
 	}
 	if row, fault := c.firstBadValue(); fault != "" {
-		return fmt.Errorf("row %d: %s", row+1, fault)
+		return &CellError{Row: row, Column: c.Name, Err: errors.New(fault)}
 	}
 	return nil
 }
@@ -108,12 +108,13 @@ func (c *Column) isLevel(value float64) bool {
 }
 
 // CheckUsable is Validate and what every analysis needs besides: 20 rows, and two columns that vary.
+// A frequency table's rows count as often as it says.
 func (t *Table) CheckUsable() error {
 	if err := t.Validate(); err != nil {
 		return err
 	}
-	if t.Rows() < minRows {
-		return fmt.Errorf("too few rows: the table has %d, and at least %d are needed", t.Rows(), minRows)
+	if rows := t.observations(); rows < minRows {
+		return fmt.Errorf("too few rows: the table has %v, and at least %d are needed", rows, minRows)
 	}
 	var unusable []string
 	usable := 0

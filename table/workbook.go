@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -197,7 +196,7 @@ func dateText(book *excelize.File, stored string) string {
 	if err != nil {
 		return stored
 	}
-	return strings.TrimSuffix(date.Format(time.DateTime), " 00:00:00")
+	return isoDate(date)
 }
 
 func (s *sheet) Next() ([][]byte, int, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,18 +69,24 @@ func (w *Writer) Write(row []float64) error {
 // Flush must follow the last row.
 func (w *Writer) Flush() error { return w.out.Flush() }
 
-// WriteCSV writes the table's columns as a Writer does.
+// WriteCSV writes the table's columns, and then those of its design, as a Writer does.
 func (t *Table) WriteCSV(w io.Writer) error {
-	writer := NewWriter(w, t.Columns)
-	for i := range t.Columns {
-		if len(t.Columns[i].Values) != t.Rows() {
+	columns := slices.Clip(t.Columns)
+	for _, part := range t.Design.present() {
+		if part.role != roleUnit || t.Design.Cluster == nil || t.Design.Cluster.Name != t.Design.Unit.Name {
+			columns = append(columns, **part.column)
+		}
+	}
+	for i := range columns {
+		if len(columns[i].Values) != t.Rows() {
 			return t.Validate()
 		}
 	}
-	row := make([]float64, len(t.Columns))
+	writer := NewWriter(w, columns)
+	row := make([]float64, len(columns))
 	for r := range t.Rows() {
 		for i := range row {
-			row[i] = t.Columns[i].Values[r]
+			row[i] = columns[i].Values[r]
 		}
 		if err := writer.Write(row); err != nil {
 			return err
