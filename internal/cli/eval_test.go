@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -42,6 +43,24 @@ func TestShardsOfEvalMergeToTheWhole(t *testing.T) {
 	merged.Seconds = whole.Seconds
 	if !reflect.DeepEqual(merged, whole) {
 		t.Errorf("merged %+v, whole %+v", merged, whole)
+	}
+}
+
+func TestEvalScoresPartlyLabelledCasesApart(t *testing.T) {
+	cases := t.TempDir()
+	outputOf(t, "simulate", "gp-gauss", "-o", cases, "--tables", "12", "--variables", "3", "-n", "300")
+	truths, _ := filepath.Glob(filepath.Join(cases, "*", "truth.csv"))
+	for _, truth := range truths[1:] {
+		if err := os.WriteFile(filepath.Join(filepath.Dir(truth), "forbidden.csv"), []byte("from,to\n"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	all := jsonOf[evalAnswer](t, "eval", cases)
+	if all.All.Cases != 1 || len(all.Orders) != 1 || all.Orders[0].Cases != 11 || *all.Orders[0].Right < 0.8 {
+		t.Errorf("%+v", all)
+	}
+	if held := jsonOf[evalAnswer](t, "eval", cases, "--validation"); held.All.Cases != 0 || held.Orders[0].Cases > 5 {
+		t.Errorf("%+v", held)
 	}
 }
 

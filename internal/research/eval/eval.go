@@ -1,4 +1,4 @@
-// Package eval scores a discovery method on cases whose graph is known.
+// Package eval scores a discovery method on cases whose graph, or part of whose causal order, is known.
 package eval
 
 import (
@@ -7,7 +7,6 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -29,36 +28,50 @@ type Options struct {
 
 // Run scores one case. The method sees its columns shuffled and renamed, since their order and names
 // often give the answer away.
-func Run(ctx context.Context, folder string, options Options) (Score, error) {
-	if _, err := os.Stat(filepath.Join(folder, "forbidden.csv")); err == nil {
-		return Score{}, fmt.Errorf("%s has a forbidden.csv, so its truth is partial, and an edge that it lacks cannot be scored as false", folder)
-	}
-	c, err := sim.ReadCase(folder)
+func Run(ctx context.Context, c Case, options Options) (Score, error) {
+	t, compare, err := c.read(ctx)
 	if err != nil {
 		return Score{}, err
 	}
 	name := fnv.New64a()
-	name.Write([]byte(filepath.Base(folder)))
-	disguised, truth := disguise(c, options, rand.New(rand.NewPCG(options.Discover.Seed, name.Sum64())))
+	name.Write([]byte(filepath.Base(c.Folder)))
+	disguised, place := disguise(t, options, rand.New(rand.NewPCG(options.Discover.Seed, name.Sum64())))
 
 	started := time.Now()
 	found, err := etio.Discover(ctx, disguised, options.Discover)
 	if err != nil {
-		return Score{}, fmt.Errorf("%s: %w", folder, err)
+		return Score{}, fmt.Errorf("%s: %w", c.Folder, err)
 	}
 	seconds := time.Since(started).Seconds()
-	score := Compare(found.Graph, truth)
+	score := compare(restore(found.Graph, t.Names(), place))
 	score.Seconds = seconds
 	return score, nil
 }
 
-func disguise(c *sim.Case, options Options, random *rand.Rand) (*table.Table, *graph.Graph) {
-	place := random.Perm(len(c.Table.Columns))
-	t := &table.Table{Columns: make([]table.Column, len(place))}
-	if !options.IgnoreExperiments {
-		t.Condition, t.Conditions = c.Table.Condition, c.Table.Conditions
+// read returns the case's table, and what scores a graph over its columns.
+func (c Case) read(ctx context.Context) (*table.Table, func(*graph.Graph) Score, error) {
+	if c.Partial != nil {
+		partial, err := c.Partial.Read(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		return partial.Table, func(found *graph.Graph) Score { return Score{Order: compareOrder(found, partial)} }, nil
 	}
-	for i, column := range c.Table.Columns {
+	whole, err := sim.ReadCase(c.Folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	return whole.Table, func(found *graph.Graph) Score { return Compare(found, whole.Truth) }, nil
+}
+
+// disguise returns the table that the method sees, in which column i has moved to place[i].
+func disguise(original *table.Table, options Options, random *rand.Rand) (t *table.Table, place []int) {
+	place = random.Perm(len(original.Columns))
+	t = &table.Table{Columns: make([]table.Column, len(place))}
+	if !options.IgnoreExperiments {
+		t.Condition, t.Conditions = original.Condition, original.Conditions
+	}
+	for i, column := range original.Columns {
 		column.Name = fmt.Sprintf("v%d", place[i]+1)
 		if options.IgnoreExperiments {
 			column.Intervened = nil
@@ -73,10 +86,27 @@ func disguise(c *sim.Case, options Options, random *rand.Rand) (*table.Table, *g
 		}
 		t.Columns[place[i]] = column
 	}
-	truth := &graph.Graph{Variables: t.Names()}
-	for _, edge := range c.Truth.Edges {
-		edge.From, edge.To = place[edge.From], place[edge.To]
-		truth.Edges = append(truth.Edges, edge)
+	return t, place
+}
+
+// restore takes the disguise off a graph.
+func restore(found *graph.Graph, names []string, place []int) *graph.Graph {
+	moveBack := func(moved [][]float64) [][]float64 {
+		if moved == nil {
+			return nil
+		}
+		matrix := make([][]float64, len(place))
+		for i := range place {
+			for j := range place {
+				matrix[i] = append(matrix[i], moved[place[i]][place[j]])
+			}
+		}
+		return matrix
 	}
-	return t, truth
+	restored := &graph.Graph{Variables: names, Probability: moveBack(found.Probability), Confounded: moveBack(found.Confounded)}
+	for _, edge := range found.Edges {
+		edge.From, edge.To = slices.Index(place, edge.From), slices.Index(place, edge.To)
+		restored.Edges = append(restored.Edges, edge)
+	}
+	return restored
 }

@@ -42,7 +42,7 @@ func TestPairsAreForcedAndWeighted(t *testing.T) {
 	}
 }
 
-func TestDisguiseMovesTheTruthWithTheColumns(t *testing.T) {
+func TestRestoreUndoesTheDisguise(t *testing.T) {
 	prior, err := sim.Load("linear-gauss")
 	if err != nil {
 		t.Fatal(err)
@@ -51,17 +51,19 @@ func TestDisguiseMovesTheTruthWithTheColumns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	shuffled, truth := disguise(c, Options{}, rand.New(rand.NewPCG(1, 1)))
-	moved := false
-	for i, edge := range c.Truth.Edges {
-		after := truth.Edges[i]
-		moved = moved || after.From != edge.From
-		if !slices.Equal(shuffled.Columns[after.From].Values, c.Table.Columns[edge.From].Values) ||
-			!slices.Equal(shuffled.Columns[after.To].Values, c.Table.Columns[edge.To].Values) {
-			t.Fatalf("edge %d joins other columns", i)
-		}
+	shuffled, place := disguise(c.Table, Options{}, rand.New(rand.NewPCG(1, 1)))
+	found := &graph.Graph{Variables: shuffled.Names(), Edges: []graph.Edge{{From: 2, To: 5}}}
+	for range place {
+		found.Probability = append(found.Probability, make([]float64, len(place)))
 	}
-	if !moved {
+	found.Probability[2][5] = 1
+	restored := restore(found, c.Table.Names(), place)
+	edge := restored.Edges[0]
+	if !slices.Equal(shuffled.Columns[2].Values, c.Table.Columns[edge.From].Values) ||
+		!slices.Equal(shuffled.Columns[5].Values, c.Table.Columns[edge.To].Values) || restored.Probability[edge.From][edge.To] != 1 {
+		t.Error("the edge joins other columns")
+	}
+	if slices.IsSorted(place) {
 		t.Error("no column moved")
 	}
 }
@@ -81,7 +83,7 @@ func TestFindGroupsCasesAndReadsWeights(t *testing.T) {
 	write("one/weights.csv", "case,weight\na,0.25\n")
 	write("two/b/truth.csv", "")
 	cases, err := Find(root)
-	want := []Case{{filepath.Join(root, "one", "a"), filepath.Join(root, "one"), 0.25}, {filepath.Join(root, "two", "b"), filepath.Join(root, "two"), 1}}
+	want := []Case{{filepath.Join(root, "one", "a"), filepath.Join(root, "one"), 0.25, nil}, {filepath.Join(root, "two", "b"), filepath.Join(root, "two"), 1, nil}}
 	if err != nil || !slices.Equal(cases, want) {
 		t.Errorf("got %v, %v", cases, err)
 	}

@@ -24,7 +24,9 @@ type Score struct {
 	AUROC       *float64
 	Calibration [calibrationBins]Bin
 	// Pair is set for two columns with an edge between them.
-	Pair    *PairScore
+	Pair *PairScore
+	// Order is set for a partly labelled case, in place of all the above.
+	Order   *OrderScore
 	Seconds float64
 }
 
