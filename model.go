@@ -33,6 +33,9 @@ type contents struct {
 	Warnings   []table.Warning
 	// Weights are Cond-FiP's, or nil for the built-in ones.
 	Weights []byte
+
+	// format1 marks a model that was loaded from a file of format 1. It keeps the answers that it gave.
+	format1 bool
 }
 
 func newModel(c contents) (*Model, error) {

@@ -28,18 +28,22 @@ func (m *Model) Save(ctx context.Context, w io.Writer) error {
 			return err
 		}
 	}
-	return modelfile.Write(w, &saved)
+	if m.contents.format1 {
+		return modelfile.Write(w, modelfile.First, &saved)
+	}
+	return modelfile.Write(w, modelfile.Newest, &saved)
 }
 
 // Load reads what [Model.Save] wrote. The model gives the same answers as the one that was saved.
 func Load(r io.Reader) (*Model, error) {
-	saved, err := modelfile.Read[savedModel](r)
+	saved, format, err := modelfile.Read[savedModel](r)
 	if err != nil {
 		return nil, err
 	}
 	if !saved.consistent() {
 		return nil, modelfile.ErrDamaged
 	}
+	saved.Contents.format1 = format == modelfile.First
 	m, err := newModel(saved.Contents)
 	if err != nil {
 		return nil, err

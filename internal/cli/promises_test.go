@@ -100,15 +100,15 @@ func TestStoredCheckpointsRecipesAndPriorsStillRun(t *testing.T) {
 func TestNewerAndDamagedFilesAreNamedAsSuch(t *testing.T) {
 	enterFixtures(t)
 	for _, file := range []struct{ name, version, newer, call string }{
-		{"pairnet.safetensors.checkpoint", `"format":1`, `"format":2`, "train pairnet.yaml -o pairnet.safetensors"},
-		{"pairnet.safetensors", `"format":"1"`, `"format":"2"`, "discover shop/data.csv --weights pairnet.safetensors"},
-		{"supplied.etio", "\x1a\x01", "\x1a\x02", "sample supplied.etio"},
+		{"pairnet.safetensors.checkpoint", `"format":1`, `"format":9`, "train pairnet.yaml -o pairnet.safetensors"},
+		{"pairnet.safetensors", `"format":"1"`, `"format":"9"`, "discover shop/data.csv --weights pairnet.safetensors"},
+		{"supplied.etio", "\x1a\x01", "\x1a\x09", "sample supplied.etio"},
 	} {
 		content := contentOf(t, file.name)
 		flipped := slices.Clone(content)
 		flipped[len(content)-50] ^= 1
 		for spoilt, want := range map[string]string{
-			strings.Replace(string(content), file.version, file.newer, 1): "format 2",
+			strings.Replace(string(content), file.version, file.newer, 1): "format 9",
 			string(flipped):                  "damaged",
 			string(content[:len(content)/2]): "damaged",
 		} {
