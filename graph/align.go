@@ -46,7 +46,10 @@ func (g *Graph) moved(names []string, position []int) *Graph {
 		}
 		return moved
 	}
-	moved := &Graph{Variables: slices.Clone(names), Edges: slices.Clone(g.Edges), Probability: move(g.Probability), Confounded: move(g.Confounded)}
+	moved := &Graph{
+		Variables: slices.Clone(names), Edges: slices.Clone(g.Edges), Latent: g.movedLatents(position),
+		Probability: move(g.Probability), Confounded: move(g.Confounded), Threshold: g.Threshold,
+	}
 	for e := range moved.Edges {
 		edge := &moved.Edges[e]
 		edge.From, edge.To = position[edge.From], position[edge.To]

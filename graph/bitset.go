@@ -3,6 +3,7 @@ package graph
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // bitset is a set of variables.
@@ -28,6 +29,37 @@ func (s bitset) addAll(other bitset) {
 		s[w] |= other[w]
 	}
 }
+
+func (s bitset) union(other bitset) bitset {
+	return s.combined(other, func(a, b uint64) uint64 { return a | b })
+}
+
+func (s bitset) intersection(other bitset) bitset {
+	return s.combined(other, func(a, b uint64) uint64 { return a & b })
+}
+
+func (s bitset) minus(other bitset) bitset {
+	return s.combined(other, func(a, b uint64) uint64 { return a &^ b })
+}
+
+func (s bitset) combined(other bitset, combine func(a, b uint64) uint64) bitset {
+	result := make(bitset, len(s))
+	for w := range s {
+		result[w] = combine(s[w], other[w])
+	}
+	return result
+}
+
+func (s bitset) overlaps(other bitset) bool {
+	for w := range s {
+		if s[w]&other[w] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s bitset) list() []int { return slices.Collect(s.members()) }
 
 // countOutside returns how many members of s are not in other.
 func (s bitset) countOutside(other bitset) int {

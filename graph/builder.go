@@ -3,7 +3,9 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -104,9 +106,9 @@ func (b *builder) link(fromName, toName string, line mark, about attributes) err
 		return err
 	}
 	if from == to {
-		return fmt.Errorf("the edges form a cycle: %s", b.graph.spell([]int{from, to}))
+		return b.graph.cycle(from, to)
 	}
-	edge := Edge{From: from, To: to, Decided: line == directed}
+	edge := Edge{From: from, To: to, Decided: line == directed, Doubt: Doubt(about["doubt"])}
 	if text := about["decided"]; strings.TrimSpace(text) != "" {
 		if edge.Decided, err = parseTruth("decided", text); err != nil {
 			return err
@@ -135,6 +137,14 @@ func (b *builder) link(fromName, toName string, line mark, about attributes) err
 	return b.add(edge)
 }
 
+// with returns a copy of a in which a key has a value.
+func (a attributes) with(key, value string) attributes {
+	more := attributes{}
+	maps.Copy(more, a)
+	more[key] = value
+	return more
+}
+
 // linkByHeads is link for a line with or without an arrowhead at either end.
 func (b *builder) linkByHeads(left, right string, leftHead, rightHead bool, about attributes) error {
 	switch {
@@ -160,7 +170,7 @@ func (b *builder) add(edge Edge) error {
 	case first.Decided != edge.Decided:
 		return fmt.Errorf("%s is given both with a direction and as undecided", b.graph.spell([]int{edge.From, edge.To}))
 	case first.Decided && first.From != edge.From:
-		return fmt.Errorf("the edges form a cycle: %s; if the direction is open, give the edge once, as undecided", b.graph.spell([]int{edge.To, edge.From, edge.To}))
+		return fmt.Errorf("%w; if the direction is open, give the edge once, as undecided", b.graph.cycle(edge.To, edge.From, edge.To))
 	case edge != first && edge != first.turned():
 		return fmt.Errorf("%s is given twice, with different probabilities", b.graph.spell([]int{edge.From, edge.To}))
 	}
@@ -177,22 +187,25 @@ func (b *builder) finish() (*Graph, error) {
 	if err := g.settle(); err != nil {
 		return nil, err
 	}
-	if len(b.confounded) > 0 && g.Confounded == nil {
+	if len(b.confounded)+len(g.Latent) > 0 && g.Confounded == nil {
 		g.Confounded = squareMatrix(len(g.Variables))
 	}
-	for ends, p := range b.confounded {
+	for a, sharing := range g.sharingLatent() {
+		for b := range sharing.members() {
+			if a != b {
+				g.Confounded[a][b] = 1
+			}
+		}
+	}
+	for _, ends := range slices.SortedFunc(maps.Keys(b.confounded), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
+		p := b.confounded[ends]
+		if p == 1 && !b.latent[ends[0]] && !b.latent[ends[1]] {
+			g.Latent = append(g.Latent, Latent{Effects: ends[:]})
+		}
 		g.Confounded[ends[0]][ends[1]], g.Confounded[ends[1]][ends[0]] = p, p
 	}
 	if len(b.latent) == 0 {
 		return g, nil
 	}
 	return g.withoutLatent(b.latent), nil
-}
-
-// atLine says where in a file an error arose.
-func atLine(line int, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("line %d: %w", line, err)
 }

@@ -66,10 +66,14 @@ func (c *Constraints) probabilities(p [][]float64, i, j int) (forward, reverse f
 }
 
 // Constrain returns a copy of a supplied graph in which the constraints have decided those
-// undecided edges that they can. A forbidden edge, or the lack of a required one, is an error.
+// undecided edges that they can. A forbidden edge, or the lack of a required one, is an error,
+// except in a graph that is [Graph.Discovered]: there the constraints win, and it stays discovered.
 func (g *Graph) Constrain(c *Constraints) (*Graph, error) {
 	if err := cmp.Or(g.Validate(), c.checkSize(len(g.Variables))); err != nil {
 		return nil, err
+	}
+	if c != nil && g.Discovered() {
+		return g.rediscovered(c)
 	}
 	constrained := *g
 	constrained.Edges = make([]Edge, len(g.Edges))
@@ -83,6 +87,9 @@ func (g *Graph) Constrain(c *Constraints) (*Graph, error) {
 		}
 		if !edge.Decided && c.Forbidden(edge.To, edge.From) {
 			edge.Probability, edge.Reverse, edge.Decided = edge.Adjacent(), 0, true
+		}
+		if edge.Doubt == Circle && c.Required(edge.From, edge.To) {
+			edge.Doubt = MayBeConfounded
 		}
 		constrained.Edges[e], present[[2]int{edge.From, edge.To}] = edge, true
 	}

@@ -11,7 +11,7 @@ import (
 // linked with its probability. Undecided directions are drawn jointly, so that a chain does not turn
 // into a collider unless both its edges lean that way. Every edge of the result is decided.
 //
-// Without a matrix, Draw is Orient.
+// The result shares g's hidden causes. Without a matrix, Draw is Orient.
 func (g *Graph) Draw(seed uint64, constraints *Constraints) (*Graph, error) {
 	if g.Probability == nil {
 		return g.Orient(seed, constraints)
@@ -21,7 +21,7 @@ func (g *Graph) Draw(seed uint64, constraints *Constraints) (*Graph, error) {
 		return nil, err
 	}
 	random := rand.New(rand.NewPCG(seed, drawStream))
-	drawn := &Graph{Variables: g.Variables}
+	drawn := &Graph{Variables: g.Variables, Confounded: g.Confounded, Latent: g.Latent}
 	for i := range g.Variables {
 		for j := range i {
 			forward, reverse := constraints.probabilities(g.Probability, i, j)
@@ -55,7 +55,7 @@ func (g *Graph) Orient(seed uint64, constraints *Constraints) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawn := &Graph{Variables: g.Variables, Edges: constrained.Edges}
+	drawn := &Graph{Variables: g.Variables, Edges: constrained.Edges, Confounded: g.Confounded, Latent: g.Latent}
 	drawn.shuffleUndecided(rand.New(rand.NewPCG(seed, drawStream)), func(_, _ Edge) float64 { return 1e-30 })
 	return drawn, nil
 }

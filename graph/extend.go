@@ -12,12 +12,7 @@ const leaningShare = 0.6
 // setPlaceholders points the undecided edges: the way they lean if they lean clearly and close no
 // cycle with those listed before them, and otherwise as extend does.
 func (g *Graph) setPlaceholders(rank []int) {
-	below := closure(bitMatrix(len(g.Variables)))
-	for _, edge := range g.Edges {
-		if edge.Decided {
-			below.link(edge.From, edge.To)
-		}
-	}
+	below := g.decidedClosure()
 	var leaning []int
 	for e, edge := range g.Edges {
 		if edge.Reverse > edge.Probability {

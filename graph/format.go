@@ -112,9 +112,10 @@ func parse(text string, format Format) (*Graph, error) {
 	}
 	b := newBuilder()
 	if err := c.read(text, b); err != nil {
-		return nil, err
+		return nil, atLine(0, err)
 	}
-	return b.finish()
+	g, err := b.finish()
+	return g, atLine(0, err)
 }
 
 // sniff returns the format that the start of a text shows, or "".

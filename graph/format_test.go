@@ -74,7 +74,7 @@ func TestEveryFormatKeepsNamesEdgesAndMarks(t *testing.T) {
 }
 
 func TestWrittenFilesFollowTheOtherToolsConventions(t *testing.T) {
-	g := &Graph{Variables: []string{"=rain", "wet ö", "slip", "sun"}, Edges: []Edge{{0, 1, 0.9, 0.00001, true}, {1, 2, 0.5, 0.25, false}}}
+	g := &Graph{Variables: []string{"=rain", "wet ö", "slip", "sun"}, Edges: []Edge{{0, 1, 0.9, 0.00001, true, NoDoubt}, {1, 2, 0.5, 0.25, false, NoDoubt}}}
 	for format, want := range map[Format]string{
 		CSV: "from,to,probability,reverse,adjacent,decided\n'=rain,wet ö,0.9,0.00001,0.90001,true\nwet ö,slip,0.5,0.25,0.75,false\nsun,,,,,\n",
 		DOT: `digraph {
@@ -153,7 +153,7 @@ func TestReadsWhatOthersWrite(t *testing.T) {
 		}
 	}
 	g := mustRead(t, "Graph Nodes:\na;b\n\nGraph Edges:\n1. b <-- a [b <-- a]:0.5;[a --- b]:0.25;[no edge]:0.25")
-	if want := (Edge{0, 1, 0.625, 0.125, true}); g.Edges[0] != want {
+	if want := (Edge{0, 1, 0.625, 0.125, true, NoDoubt}); g.Edges[0] != want {
 		t.Errorf("got %+v, want %+v", g.Edges[0], want)
 	}
 	if got := mustRead(t, "a -- b\nc -- b"); got.colliders() != 0 {

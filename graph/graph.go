@@ -1,4 +1,5 @@
 // Package graph holds causal graphs with uncertain edges, and what users know about them beforehand.
+// It reads and writes them, and tells whether and how a graph identifies an effect: see [Graph.Identify].
 package graph
 
 // Edge is a direct causal link between two variables, given by their indexes.
@@ -8,13 +9,42 @@ type Edge struct {
 	Probability, Reverse float64
 	// Decided is false when the direction is only a placeholder that keeps the edges acyclic.
 	Decided bool
+	// Doubt is what else the edge may stand for, if it comes from a PAG or MAG.
+	Doubt Doubt
+}
+
+// Doubt is the room that an edge of an ancestral graph leaves for a hidden common cause.
+type Doubt string
+
+// The kinds of Doubt.
+const (
+	NoDoubt Doubt = ""
+	// Circle is a PAG's a o-> b or, on an undecided edge, a o-o b: the link may be a hidden common cause
+	// instead of a cause, or both.
+	Circle Doubt = "circle"
+	// MayBeConfounded is a cause that may have a hidden common cause beside it: an edge that is not visible.
+	MayBeConfounded Doubt = "may-be-confounded"
+)
+
+// symbol returns the edge's mark in Tetrad's notation, shortened where it has no circle.
+func (e Edge) symbol() string {
+	switch {
+	case e.Doubt == Circle && e.Decided:
+		return "o->"
+	case e.Doubt == Circle:
+		return "o-o"
+	case e.Decided:
+		return "->"
+	}
+	return "--"
 }
 
 // Adjacent returns the probability of an edge in either direction.
 func (e Edge) Adjacent() float64 { return min(1, e.Probability+e.Reverse) }
 
 func (e Edge) turned() Edge {
-	return Edge{From: e.To, To: e.From, Probability: e.Reverse, Reverse: e.Probability, Decided: e.Decided}
+	e.From, e.To, e.Probability, e.Reverse = e.To, e.From, e.Reverse, e.Probability
+	return e
 }
 
 // share returns the probability of From → To given that there is an edge.
@@ -35,7 +65,13 @@ type Graph struct {
 	// pairs without an edge. Nil means that the edges are all that is known.
 	Probability [][]float64
 	// Confounded[i][j] is the probability that i and j share a hidden cause. Nil means not assessed.
+	// A 1 is a hidden cause that was stated, as by a <-> b; anything less is a suspicion.
 	Confounded [][]float64
+	// Latent lists the hidden causes that were drawn. They are not among Variables: a path through one is
+	// an edge, and its effects have a 1 in Confounded.
+	Latent []Latent
+	// Threshold is the probability above which discovery made a pair an edge, or 0 if that is not known.
+	Threshold float64
 }
 
 func squareMatrix(d int) [][]float64 {

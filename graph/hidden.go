@@ -24,3 +24,57 @@ func (g *Graph) HiddenCauses() []HiddenCause {
 	slices.SortStableFunc(pairs, func(x, y HiddenCause) int { return cmp.Compare(y.Probability, x.Probability) })
 	return pairs
 }
+
+// Stated reports whether the graph's author drew the hidden cause, rather than discovery suspecting it.
+func (h HiddenCause) Stated() bool { return h.Probability == 1 }
+
+// Latent is a hidden cause that was drawn as a node or, if it has no name, as a bidirected edge.
+type Latent struct {
+	Name string
+	// Effects are the variables that it causes directly, or through other latent nodes alone.
+	Effects []int
+}
+
+// latents returns Latent, and a nameless one for each further pair that is stated or, if asked, suspected.
+func (g *Graph) latents(suspected bool) []Latent {
+	latents := slices.Clip(g.Latent)
+	var covered []bitset
+	for _, pair := range g.HiddenCauses() {
+		if !pair.Stated() && !suspected {
+			break
+		}
+		if covered == nil {
+			covered = g.sharingLatent()
+		}
+		if !covered[pair.A].has(pair.B) {
+			latents = append(latents, Latent{Effects: []int{pair.A, pair.B}})
+		}
+	}
+	return latents
+}
+
+// sharingLatent returns, for each variable, those that have a member of Latent in common with it.
+func (g *Graph) sharingLatent() []bitset {
+	sharing := bitMatrix(len(g.Variables))
+	for _, latent := range g.Latent {
+		for _, a := range latent.Effects {
+			for _, b := range latent.Effects {
+				sharing[a].add(b)
+			}
+		}
+	}
+	return sharing
+}
+
+// movedLatents returns Latent with variable v at position[v].
+func (g *Graph) movedLatents(position []int) []Latent {
+	var moved []Latent
+	for _, latent := range g.Latent {
+		effects := make([]int, len(latent.Effects))
+		for i, v := range latent.Effects {
+			effects[i] = position[v]
+		}
+		moved = append(moved, Latent{latent.Name, effects})
+	}
+	return moved
+}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/etio/etio/internal/base/suggest"
 )
 
 // jsonVersion is the "format" of the JSON written here.
@@ -14,11 +16,20 @@ const jsonVersion = 1
 // Document is a graph as JSON holds it. Embed it in a struct to write more keys beside these; Read
 // skips keys that it does not know.
 type Document struct {
-	Format      int            `json:"format"`
-	Variables   []string       `json:"variables"`
-	Probability [][]float64    `json:"probability,omitempty"`
-	Edges       []DocumentEdge `json:"edges"`
-	Confounded  [][]float64    `json:"confounded,omitempty"`
+	Format      int              `json:"format"`
+	Variables   []string         `json:"variables"`
+	Probability [][]float64      `json:"probability,omitempty"`
+	Edges       []DocumentEdge   `json:"edges"`
+	Confounded  [][]float64      `json:"confounded,omitempty"`
+	Latent      []DocumentLatent `json:"latent,omitempty"`
+	// Threshold is left out if it is the default, 0.5.
+	Threshold float64 `json:"threshold,omitempty"`
+}
+
+// DocumentLatent is a Latent with its effects given by name.
+type DocumentLatent struct {
+	Name    string   `json:"name,omitempty"`
+	Effects []string `json:"effects"`
 }
 
 // DocumentEdge is an Edge with its ends given by name.
@@ -29,15 +40,23 @@ type DocumentEdge struct {
 	Reverse     float64 `json:"reverse"`
 	Adjacent    float64 `json:"adjacent"`
 	Decided     bool    `json:"decided"`
+	Doubt       Doubt   `json:"doubt,omitempty"`
 }
 
 // Document returns g ready for encoding/json. It shares g's matrices.
 func (g *Graph) Document() Document {
 	edges := make([]DocumentEdge, len(g.Edges))
 	for e, edge := range g.Edges {
-		edges[e] = DocumentEdge{g.Variables[edge.From], g.Variables[edge.To], edge.Probability, edge.Reverse, edge.Adjacent(), edge.Decided}
+		edges[e] = DocumentEdge{g.Variables[edge.From], g.Variables[edge.To], edge.Probability, edge.Reverse, edge.Adjacent(), edge.Decided, edge.Doubt}
 	}
-	return Document{Format: jsonVersion, Variables: append([]string{}, g.Variables...), Probability: g.Probability, Edges: edges, Confounded: g.Confounded}
+	document := Document{Format: jsonVersion, Variables: append([]string{}, g.Variables...), Probability: g.Probability, Edges: edges, Confounded: g.Confounded}
+	for _, latent := range g.Latent {
+		document.Latent = append(document.Latent, DocumentLatent{latent.Name, g.names(latent.Effects)})
+	}
+	if g.Threshold != defaultThreshold {
+		document.Threshold = g.Threshold
+	}
+	return document
 }
 
 func writeJSON(out *strings.Builder, g *Graph) error {
@@ -49,6 +68,7 @@ type typedEdge struct {
 	From, To             string
 	Probability, Reverse json.Number
 	Decided              *bool
+	Doubt                string
 }
 
 // UnmarshalJSON also takes the pair ["from", "to"].
@@ -74,6 +94,8 @@ func readJSON(text string, b *builder) error {
 		Variables               []string
 		Edges                   *[]typedEdge
 		Probability, Confounded [][]float64
+		Latent                  []DocumentLatent
+		Threshold               float64
 	}
 	if err := json.Unmarshal([]byte(text), &document); err != nil {
 		return describeJSONError(text, err)
@@ -87,7 +109,7 @@ func readJSON(text string, b *builder) error {
 		}
 	}
 	for e, edge := range *document.Edges {
-		about := attributes{"probability": edge.Probability.String(), "reverse": edge.Reverse.String()}
+		about := attributes{"probability": edge.Probability.String(), "reverse": edge.Reverse.String(), "doubt": edge.Doubt}
 		if edge.Decided != nil {
 			about["decided"] = strconv.FormatBool(*edge.Decided)
 		}
@@ -99,6 +121,18 @@ func readJSON(text string, b *builder) error {
 		}
 	}
 	b.graph.Probability, b.graph.Confounded = document.Probability, document.Confounded
+	b.graph.Threshold = document.Threshold
+	for _, listed := range document.Latent {
+		latent := Latent{Name: listed.Name}
+		for _, name := range listed.Effects {
+			v, found := b.index[name]
+			if !found {
+				return suggest.Unknown("variable", name, b.graph.Variables)
+			}
+			latent.Effects = append(latent.Effects, v)
+		}
+		b.graph.Latent = append(b.graph.Latent, latent)
+	}
 	return nil
 }
 

@@ -36,8 +36,18 @@ func (g *Graph) withoutLatent(latent map[int]bool) *Graph {
 			}
 		}
 	}
-	for v := range latent {
-		confound(v, v, 1)
+	observed.Latent = g.movedLatents(position)
+	for v, name := range g.Variables {
+		if latent[v] {
+			confound(v, v, 1)
+			observed.Latent = append(observed.Latent, Latent{name, shown[v].list()})
+		}
+	}
+	for _, edge := range g.Edges {
+		if (latent[edge.From] || latent[edge.To]) && (!edge.Decided || edge.Doubt != NoDoubt) {
+			confound(edge.From, edge.To, 1)
+			confound(edge.To, edge.From, 1)
+		}
 	}
 	for a, row := range g.Confounded {
 		for b, p := range row {
@@ -57,7 +67,9 @@ func (g *Graph) withoutLatent(latent map[int]bool) *Graph {
 			for to := range shown[edge.To].members() {
 				if !linked[from].has(to) {
 					linked[from].add(to)
-					observed.Edges = append(observed.Edges, Edge{from, to, edge.Probability, edge.Reverse, edge.Decided})
+					shownEdge := edge
+					shownEdge.From, shownEdge.To = from, to
+					observed.Edges = append(observed.Edges, shownEdge)
 				}
 			}
 		}

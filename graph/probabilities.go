@@ -9,6 +9,9 @@ import (
 // decidedShare is the part of an edge's probability that one direction needs to count as decided.
 const decidedShare = 0.8
 
+// defaultThreshold is taken for a discovered graph that does not record its own.
+const defaultThreshold = 0.5
+
 // FromProbabilities returns the DAG to report for p, where p[i][j] is the probability of
 // names[i] → names[j]. Edges come strongest first.
 //
@@ -24,7 +27,7 @@ func FromProbabilities(names []string, p [][]float64, threshold float64, constra
 	if err := cmp.Or((&Graph{Variables: names, Probability: p}).validateParts(), constraints.checkSize(len(names))); err != nil {
 		return nil, err
 	}
-	g := &Graph{Variables: slices.Clone(names), Probability: squareMatrix(len(names))}
+	g := &Graph{Variables: slices.Clone(names), Probability: squareMatrix(len(names)), Threshold: min(max(threshold, 0), 1)}
 	for i := range names {
 		for j := range i {
 			forward, reverse := constraints.probabilities(p, i, j)

@@ -226,6 +226,9 @@ func (s *statements) build(b *builder, name func(id string) string, heads func(e
 	}
 	for _, edge := range s.edges {
 		left, right := heads(edge)
+		if strings.Contains(edge.arrow, "@") || edge.about["arrowtail"] == "odot" || edge.about["arrowhead"] == "odot" {
+			edge.about = edge.about.with("doubt", string(Circle))
+		}
 		if err := b.linkByHeads(names[edge.left], names[edge.right], left, right, edge.about); err != nil {
 			return atLine(edge.line, err)
 		}

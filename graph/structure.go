@@ -1,10 +1,6 @@
 package graph
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Parents returns each variable's direct causes in ascending order. Here, as in Order, Ancestors
 // and Descendants, an undecided edge counts in its placeholder direction.
@@ -28,7 +24,7 @@ func (g *Graph) children() [][]int {
 }
 
 // Order returns the variables with every cause before its effects: by ascending index, except that
-// each is preceded by those of its ancestors not yet listed. The error for a cycle spells it out.
+// each is preceded by those of its ancestors not yet listed. The error is a [CycleError].
 func (g *Graph) Order() ([]int, error) {
 	parents := g.Parents()
 	order := make([]int, 0, len(parents))
@@ -42,7 +38,7 @@ func (g *Graph) Order() ([]int, error) {
 		if onPath[v] {
 			cycle := append(path[slices.Index(path, v):], v)
 			slices.Reverse(cycle)
-			return fmt.Errorf("the edges form a cycle: %s", g.spell(cycle))
+			return g.cycle(cycle...)
 		}
 		onPath[v], path = true, append(path, v)
 		for _, parent := range parents[v] {
@@ -59,15 +55,6 @@ func (g *Graph) Order() ([]int, error) {
 		}
 	}
 	return order, nil
-}
-
-// spell writes a path as "a" -> "b" -> "c".
-func (g *Graph) spell(path []int) string {
-	names := make([]string, len(path))
-	for i, v := range path {
-		names[i] = fmt.Sprintf("%q", g.Variables[v])
-	}
-	return strings.Join(names, " -> ")
 }
 
 // Ancestors marks the variables from which a directed path leads to v. It does not mark v.

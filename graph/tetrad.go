@@ -109,6 +109,9 @@ func readTetradEdge(line string, b *builder) error {
 	if err != nil {
 		return err
 	}
+	if strings.Contains(fields[1], "o") {
+		about = about.with("doubt", string(Circle))
+	}
 	return b.linkByHeads(tetradNames.decode(left), tetradNames.decode(right), leftHead, rightHead, about)
 }
 

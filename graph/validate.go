@@ -36,20 +36,41 @@ func (g *Graph) validateParts() error {
 		ends := []int{edge.From, edge.To}
 		switch {
 		case edge.From == edge.To:
-			return fmt.Errorf("the edges form a cycle: %s", g.spell(ends))
+			return g.cycle(ends...)
 		case linked[[2]int{edge.To, edge.From}]:
-			return fmt.Errorf("the edges form a cycle: %s", g.spell(append(ends, edge.From)))
+			return g.cycle(edge.From, edge.To, edge.From)
 		case linked[[2]int(ends)]:
 			return fmt.Errorf("the edge %s is given twice", g.spell(ends))
 		case !isProbability(edge.Probability) || !isProbability(edge.Reverse):
 			return fmt.Errorf("the edge %s has a probability outside 0 to 1", g.spell(ends))
+		case edge.Doubt != NoDoubt && edge.Doubt != Circle && edge.Doubt != MayBeConfounded:
+			return fmt.Errorf("the edge %s has the doubt %q, not %q or %q", g.spell(ends), edge.Doubt, Circle, MayBeConfounded)
 		}
 		linked[[2]int(ends)] = true
+	}
+	if err := g.validateLatents(); err != nil {
+		return err
+	}
+	if !isProbability(g.Threshold) {
+		return fmt.Errorf("the threshold is %v, not a number from 0 to 1", g.Threshold)
 	}
 	if err := validateMatrix("probability", g.Probability, d); err != nil {
 		return err
 	}
 	return validateMatrix("confounded", g.Confounded, d)
+}
+
+func (g *Graph) validateLatents() error {
+	for _, latent := range g.Latent {
+		distinct := slices.Compact(slices.Sorted(slices.Values(latent.Effects)))
+		switch {
+		case len(distinct) < len(latent.Effects), slices.ContainsFunc(distinct, func(v int) bool { return v < 0 || v >= len(g.Variables) }):
+			return fmt.Errorf("the effects of the latent variable %q are not distinct variables of the graph", latent.Name)
+		case latent.Name == "" && len(distinct) != 2:
+			return fmt.Errorf("a latent variable without a name has %d effects, not two", len(distinct))
+		}
+	}
+	return nil
 }
 
 func isProbability(p float64) bool { return p >= 0 && p <= 1 }
