@@ -58,3 +58,9 @@ func builtinOrFile(what, name, file string) (content []byte, folder string, err 
 	content, err = builtinFile(what, name, file)
 	return content, "", err
 }
+
+// openWeights returns the built-in weights of that name, or else the file.
+func openWeights(name string) ([]byte, error) {
+	content, _, err := builtinOrFile("weights", name, weightsFile)
+	return content, err
+}

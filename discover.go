@@ -1,13 +1,10 @@
 package etio
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/discover/diagnose"
+	"github.com/etio/etio/internal/discover"
 	"github.com/etio/etio/table"
 )
 
@@ -48,62 +45,19 @@ type Discovery struct {
 // The answer does not depend on the columns' names or units, on the order of rows or columns, or on
 // the number of cores.
 func Discover(ctx context.Context, t *table.Table, options DiscoverOptions) (*Discovery, error) {
-	if !(options.Threshold >= 0 && options.Threshold < 1) {
-		return nil, fmt.Errorf("the threshold must lie between 0 and 1, not %v", options.Threshold)
-	}
-	method, estimator, err := chooseMethod(options)
+	found, err := discover.Find(ctx, t, options.internal())
 	if err != nil {
 		return nil, err
 	}
-	if err := t.CheckUsable(); err != nil {
-		return nil, err
-	}
-	constraints, err := options.Knowledge.Resolve(t.Names())
-	if err != nil {
-		return nil, err
-	}
-	report, err := diagnose.Table(ctx, t)
-	if err != nil {
-		return nil, err
-	}
-	if len(report.Keep) < 2 {
-		return nil, fmt.Errorf("a table needs two usable columns, and all here but %q are constant or copies of it", t.Columns[report.Keep[0]].Name)
-	}
-
-	kept := &table.Table{Condition: t.Condition, Conditions: t.Conditions}
-	for _, i := range report.Keep {
-		kept.Columns = append(kept.Columns, t.Columns[i])
-	}
-	found, err := estimator(ctx, kept, constraints.Select(report.Keep))
-	if err != nil {
-		return nil, err
-	}
-
-	widen := func(m [][]float64) [][]float64 { return widened(m, report.Keep, len(t.Columns)) }
-	g, err := graph.FromProbabilities(t.Names(), widen(found.probability), cmp.Or(options.Threshold, 0.5), constraints)
-	if err != nil {
-		return nil, err
-	}
-	g.Confounded = widen(found.confounded)
-	return &Discovery{
-		Graph: g, Signs: signs(t, g), Method: method, RowsUsed: found.rowsUsed,
-		Warnings: slices.Concat(t.Warnings, report.Warnings, found.warnings),
-	}, nil
+	return &Discovery{Graph: found.Graph, Signs: found.Signs, Method: found.Method, RowsUsed: found.RowsUsed, Warnings: found.Warnings}, nil
 }
 
-// widened places probabilities over the kept columns, which may be nil, in a matrix over all columns.
-func widened(m [][]float64, kept []int, columns int) [][]float64 {
-	if m == nil {
-		return nil
+// MethodNames returns the choices of [DiscoverOptions].Method.
+func MethodNames() []string { return discover.MethodNames() }
+
+func (o DiscoverOptions) internal() discover.Options {
+	return discover.Options{
+		Method: o.Method, Weights: o.Weights, Effort: o.Effort, Knowledge: o.Knowledge,
+		Threshold: o.Threshold, Seed: o.Seed, Progress: o.Progress, OpenWeights: openWeights,
 	}
-	wide := make([][]float64, columns)
-	for i := range wide {
-		wide[i] = make([]float64, columns)
-	}
-	for i, row := range m {
-		for j, x := range row {
-			wide[kept[i]][kept[j]] = min(x, 1) // a sum of shares may round above 1
-		}
-	}
-	return wide
 }

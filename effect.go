@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/causal/effect"
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
@@ -94,172 +94,99 @@ type Effect struct {
 // about the mechanisms, about the rows as a sample, and about the graph: it averages over DAGs drawn
 // from a discovered graph's probabilities, or over the undecided edges of a supplied one.
 func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, error) {
-	question, answer, err := m.effectQuestion(ctx, options)
+	question, warnings, err := m.question(options)
 	if err != nil {
 		return nil, err
 	}
-	cause, outcome := question.Cause, question.Targets[0].Variable
-	graphs, err := m.possibleGraphs(ctx, cause, outcome, options)
+	belief := effect.Belief{Graph: m.Graph(), Discovered: m.Discovered(), Knowledge: m.Knowledge(), OutcomeLast: options.OutcomeLast}
+	graphs, err := belief.Draw(ctx, question)
 	if err != nil {
 		return nil, err
 	}
-	answer.PathProbability = graphs.likely.Linked().Weight()
-
-	likely, err := m.contrast(ctx, answer, question, graphs)
+	found, err := effect.Simulate(ctx, m.mechanisms(), question, graphs)
 	if err != nil {
 		return nil, err
 	}
-	largest := 0
-	for i, contrast := range answer.Contrasts {
-		if math.Abs(contrast.Estimate) > math.Abs(answer.Contrasts[largest].Estimate) {
-			largest = i
-		}
-	}
-	for _, pivot := range likely.Pivots(cause, outcome, largest, 5) {
-		ends := m.names([]int{pivot.From, pivot.To})
-		answer.PivotalEdges = append(answer.PivotalEdges, PivotalEdge{ends[0], ends[1], pivot.Probability, pivot.With, pivot.Without})
-	}
-	question.Steps = question.Steps[largest:][:1]
-	if answer.Paths, err = m.paths(ctx, question, likely); err != nil {
+	uncovered, err := m.effectWarnings(question.Cause, question.Target.Variable, options.Where, graphs)
+	if err != nil {
 		return nil, err
 	}
-	if answer.Curve, err = m.averagedCurve(ctx, question, likely); err != nil {
-		return nil, err
-	}
-	warnings, err := m.effectWarnings(cause, outcome, options.Where, graphs)
-	answer.Warnings = append(answer.Warnings, warnings...)
-	return answer, err
+	answer := m.effectOf(question, found)
+	answer.Warnings = slices.Concat(m.Warnings(), warnings, uncovered)
+	return answer, nil
 }
 
-// effectQuestion checks the options, and starts the answer.
-func (m *Model) effectQuestion(ctx context.Context, options EffectOptions) (scm.Question, *Effect, error) {
-	question := scm.Question{Seed: options.Seed}
+func (m *Model) mechanisms() effect.Model {
+	return effect.Model{Fitter: m.effectFitter, Complete: m.completeTable}
+}
+
+// question checks the options, and puts them in the table's codes.
+func (p profile) question(options EffectOptions) (effect.Question, []table.Warning, error) {
+	q := effect.Question{Seed: options.Seed}
 	var err error
-	if question.Cause, err = m.Table().Index(options.Cause); err != nil {
-		return question, nil, err
-	}
-	target, err := m.target(options.Outcome)
+	q.Cause, err = p.table.Index(options.Cause)
 	if err != nil {
-		return question, nil, err
+		return q, nil, err
 	}
-	cause := &m.data.Variables[question.Cause]
+	q.Target, err = p.target(options.Outcome)
+	if err != nil {
+		return q, nil, err
+	}
+	cause := &p.data.Variables[q.Cause]
 	switch {
-	case target.Variable == question.Cause:
-		return question, nil, fmt.Errorf("%q is both the cause and the outcome", cause.Name)
+	case q.Target.Variable == q.Cause:
+		return q, nil, fmt.Errorf("%q is both the cause and the outcome", cause.Name)
 	case cause.Low == cause.High:
-		return question, nil, fmt.Errorf("column %q never varies, so the table says nothing of its effect", cause.Name)
+		return q, nil, fmt.Errorf("column %q never varies, so the table says nothing of its effect", cause.Name)
 	}
-	question.Targets = []scm.Target{target}
-	answer := &Effect{
-		Cause: cause.Name, Outcome: options.Outcome.Column, OutcomeLevel: m.level(target), Level: 0.95,
-		Paths: []Path{}, PivotalEdges: []PivotalEdge{}, Warnings: m.Warnings(),
-	}
-	if question.Steps, err = chooseSteps(cause, options.From, options.To); err != nil {
-		return question, nil, err
-	}
-	for _, step := range question.Steps {
-		answer.Contrasts = append(answer.Contrasts, Contrast{From: valueOf(cause, step.From), To: valueOf(cause, step.To)})
-		answer.Warnings = append(answer.Warnings, rangeWarning(cause, min(step.From, step.To), max(step.From, step.To))...)
-	}
-	population, warnings, err := m.population(ctx, question.Cause, options.Where)
+	q.Steps, err = chooseSteps(cause, options.From, options.To)
 	if err != nil {
-		return question, nil, err
+		return q, nil, err
 	}
-	question.Population, answer.Rows = population, len(population[question.Cause])
-	answer.Warnings = append(answer.Warnings, warnings...)
-	return question, answer, nil
+	var warnings []table.Warning
+	for _, step := range q.Steps {
+		warnings = append(warnings, rangeWarning(cause, min(step.From, step.To), max(step.From, step.To))...)
+	}
+	subgroup, subgroupWarnings, err := p.subgroup(q.Cause, options.Where)
+	q.Subgroup = subgroup
+	return q, append(warnings, subgroupWarnings...), err
 }
 
 func chooseSteps(cause *scm.Variable, from, to *Value) ([]scm.Step, error) {
-	switch {
-	case (from == nil) != (to == nil):
+	if (from == nil) != (to == nil) {
 		return nil, errors.New("a contrast needs both of its values, from and to")
-	case from != nil:
-		first, err := from.code(cause)
-		if err != nil {
-			return nil, err
-		}
-		second, err := to.code(cause)
-		return []scm.Step{{From: first, To: second}}, err
-	case cause.Levels != nil && cause.Kind != table.Ordinal:
-		var steps []scm.Step
-		commonest := cause.Support[cause.ByFrequency()[0]]
-		for _, level := range cause.Support {
-			if level != commonest {
-				steps = append(steps, scm.Step{From: commonest, To: level})
-			}
-		}
-		return steps, nil
 	}
-	sorted := cause.Sorted()
-	step := scm.Step{From: quantile(cause, sorted, 0.25), To: quantile(cause, sorted, 0.75)}
-	if step.From == step.To {
-		distinct := slices.Compact(sorted)
-		at := min(slices.Index(distinct, step.From), len(distinct)-2)
-		step = scm.Step{From: distinct[at], To: distinct[at+1]}
+	if from == nil {
+		return effect.DefaultSteps(cause), nil
 	}
-	return []scm.Step{step}, nil
-}
-
-// quantile interpolates between the sorted values of a continuous column, and takes the nearest of any other.
-func quantile(v *scm.Variable, sorted []float64, share float64) float64 {
-	position := share * float64(len(sorted)-1)
-	if v.Kind != table.Continuous {
-		return sorted[int(math.Round(position))]
-	}
-	below, above := sorted[int(position)], sorted[int(math.Ceil(position))]
-	return below + (position-math.Floor(position))*(above-below)
-}
-
-func intervalOf(ensemble scm.Ensemble, step int) Interval {
-	mean, low, high := ensemble.Interval(step)
-	return Interval{mean, low, high}
-}
-
-// contrast fills in the answer's contrasts, and returns the likely graphs with their estimates.
-func (m *Model) contrast(ctx context.Context, answer *Effect, question scm.Question, graphs possibleGraphs) (scm.Ensemble, error) {
-	const leastRows = 400
-	question.Rows, question.Draws, question.DrawRows = max(1000, 20000/len(question.Steps)), 240, 64
-	likely, err := m.effectFitter.Ask(ctx, graphs.likely, question, leastRows)
+	first, err := from.code(cause)
 	if err != nil {
 		return nil, err
 	}
-	question.Rows, question.Draws = question.Rows/2, question.Draws/3
-	causeFirst, err := m.effectFitter.Ask(ctx, graphs.causeFirst, question, leastRows)
-	if err != nil {
-		return nil, err
-	}
-	direct, err := m.effectFitter.Ask(ctx, graphs.direct, question, leastRows)
-	if err != nil {
-		return nil, err
-	}
-	if len(direct) > 0 {
-		likely = likely.WithDoubt(direct[0].Estimates)
-	}
-	for step := range answer.Contrasts {
-		contrast := &answer.Contrasts[step]
-		contrast.Interval = intervalOf(likely, step)
-		if answer.PathProbability > 0 && answer.PathProbability < 1 {
-			contrast.IfPath = new(intervalOf(likely.Linked(), step))
-		}
-		if len(causeFirst) > 0 {
-			contrast.IfCauseFirst = new(intervalOf(causeFirst, step))
-		}
-	}
-	return likely, nil
+	second, err := to.code(cause)
+	return []scm.Step{{From: first, To: second}}, err
 }
 
-func (m *Model) paths(ctx context.Context, question scm.Question, likely scm.Ensemble) ([]Path, error) {
-	const mostPaths = 8
-	paths := []Path{}
-	typical, found := likely.Typical(question.Cause, question.Targets[0].Variable)
-	if !found {
-		return paths, nil
+// effectOf puts an answer in the table's names and labels.
+func (p profile) effectOf(q effect.Question, found *effect.Answer) *Effect {
+	cause := &p.data.Variables[q.Cause]
+	answer := &Effect{
+		Cause: cause.Name, Outcome: p.data.Variables[q.Target.Variable].Name, OutcomeLevel: p.level(q.Target), Level: 0.95,
+		PathProbability: found.PathProbability, Curve: curvePoints(cause, found.Curve),
+		Paths: []Path{}, PivotalEdges: []PivotalEdge{}, Rows: len(q.Subgroup.Rows),
 	}
-	question.Rows = 400
-	strongest, err := m.effectFitter.Paths(ctx, typical, question, mostPaths)
-	for _, path := range strongest {
-		paths = append(paths, Path{m.names(path.Variables), path.Effect, likely.EdgeShare(path.Variables...)})
+	for i, c := range found.Contrasts {
+		answer.Contrasts = append(answer.Contrasts, Contrast{
+			From: valueOf(cause, q.Steps[i].From), To: valueOf(cause, q.Steps[i].To),
+			Interval: Interval(c.Interval), IfPath: (*Interval)(c.IfPath), IfCauseFirst: (*Interval)(c.IfCauseFirst),
+		})
 	}
-	return paths, err
+	for _, path := range found.Paths {
+		answer.Paths = append(answer.Paths, Path{p.names(path.Variables), path.Effect, path.Probability})
+	}
+	for _, pivot := range found.Pivots {
+		ends := p.names([]int{pivot.From, pivot.To})
+		answer.PivotalEdges = append(answer.PivotalEdges, PivotalEdge{ends[0], ends[1], pivot.Probability, pivot.With, pivot.Without})
+	}
+	return answer
 }

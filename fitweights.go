@@ -12,7 +12,7 @@ func mechanismWeights(name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
 	}
-	content, _, err := builtinOrFile("weights", name, weightsFile)
+	content, err := openWeights(name)
 	if err != nil {
 		return nil, err
 	}

@@ -29,15 +29,17 @@ type Intervention struct {
 // ParseIntervention reads x=2.5, x+=1, x-=1, x*=1.1 or kind=red. Names are matched against the
 // table's, so they may hold any of these signs.
 func (m *Model) ParseIntervention(text string) (Intervention, error) {
-	variable, operator, rest, err := m.splitAtOperator(text, "=", "+=", "-=", "*=")
+	index, operator, rest, err := splitAtOperator(m.Table(), text, "=", "+=", "-=", "*=")
 	if err != nil {
 		return Intervention{}, err
 	}
+	variable := &m.data.Variables[index]
 	do := Intervention{Column: variable.Name, Operation: map[string]Operation{"+=": Shift, "-=": Shift, "*=": Scale}[operator]}
 	if do.Operation != Set && variable.Nominal() {
 		return do, cannotMove(variable)
 	}
-	if do.Value, err = parseValue(variable, rest); operator == "-=" {
+	do.Value, err = parseValue(&variable.Column, rest)
+	if operator == "-=" {
 		do.Value.Number = -do.Value.Number
 	}
 	return do, err

@@ -14,8 +14,8 @@ import (
 // graph and of a noise of its own. It is safe for concurrent use.
 type Model struct {
 	contents contents
-	data     *scm.Data
-	dag      scm.DAG
+	profile
+	dag scm.DAG
 	// Effects need posteriors, for many sets of parents, and so have a fitter of their own.
 	fitter, effectFitter *scm.Fitter
 
@@ -41,15 +41,18 @@ type contents struct {
 func newModel(c contents) (*Model, error) {
 	m := &Model{contents: c}
 	var err error
-	if m.data, err = scm.NewData(c.Table); err != nil {
+	m.profile, err = newProfile(c.Table)
+	if err != nil {
 		return nil, err
 	}
-	if m.dag, err = scm.NewDAG(c.Graph); err != nil {
+	m.dag, err = scm.NewDAG(c.Graph)
+	if err != nil {
 		return nil, err
 	}
 	options := scm.Options{Method: c.Method, Network: m.contents.networkLoader()}
 	m.fitter = scm.NewFitter(m.data, options)
-	switch options.ForEffects = true; options.Method {
+	options.ForEffects = true
+	switch options.Method {
 	case scm.Auto: // an effect fits dozens of sets of parents, and the network would be most of its cost
 		options.Method = scm.Kernel
 	case scm.PlainNetwork: // only the solved layer has a posterior
@@ -61,6 +64,25 @@ func newModel(c contents) (*Model, error) {
 
 func (m *Model) system(ctx context.Context) (*scm.System, error) {
 	return m.fitter.System(ctx, m.dag, nil)
+}
+
+// completeTable returns the table's rows with their gaps filled.
+func (m *Model) completeTable(ctx context.Context) (scm.Frame, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.completed != nil {
+		return m.completed, nil
+	}
+	frame := m.data.Frame()
+	if slices.ContainsFunc(m.data.Variables, func(v scm.Variable) bool { return v.Gaps > 0 }) {
+		system, err := m.effectFitter.System(ctx, m.dag, nil)
+		if err != nil {
+			return nil, err
+		}
+		frame = system.Complete(frame)
+	}
+	m.completed = frame
+	return frame, nil
 }
 
 // Table returns the table on which the model was fitted. Do not change it.

@@ -3,9 +3,8 @@ package etio
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/etio/etio/internal/base/words"
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
@@ -15,19 +14,7 @@ func warnOf(code string, columns []string, message string) []table.Warning {
 	if len(columns) == 0 {
 		return nil
 	}
-	quoted := make([]string, len(columns))
-	for i, name := range columns {
-		quoted[i] = strconv.Quote(name)
-	}
-	return []table.Warning{{Code: code, Columns: columns, Message: fmt.Sprintf(message, someOf(quoted))}}
-}
-
-func someOf(items []string) string {
-	const most = 8
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
+	return []table.Warning{{Code: code, Columns: columns, Message: fmt.Sprintf(message, words.Quoted(columns))}}
 }
 
 // rangeWarning returns a warning if a value lies outside those that were observed.
@@ -85,5 +72,5 @@ func (m *Model) undecidedWarning(marked []bool) []table.Warning {
 		return nil
 	}
 	return []table.Warning{{Code: "undecided-edge", Columns: columns, Message: fmt.Sprintf(
-		"the answer assumes %s, whose direction is undecided; settle it with `require` or `forbid` (`etio effect` averages over both)", someOf(edges))}}
+		"the answer assumes %s, whose direction is undecided; settle it with `require` or `forbid` (`etio effect` averages over both)", words.Some(edges))}}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/causal/effect"
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
@@ -17,29 +18,34 @@ type Outcome struct {
 }
 
 // ParseOutcome reads NAME or NAME=LEVEL.
-func (m *Model) ParseOutcome(text string) (Outcome, error) {
-	if _, err := m.Table().Index(text); err == nil {
+func (m *Model) ParseOutcome(text string) (Outcome, error) { return ParseOutcome(m.Table(), text) }
+
+// ParseOutcome reads NAME or NAME=LEVEL, where the name is one of the table's columns.
+func ParseOutcome(t *table.Table, text string) (Outcome, error) {
+	if _, err := t.Index(text); err == nil {
 		return Outcome{Column: text}, nil
 	}
-	variable, _, rest, err := m.splitAtOperator(text, "=")
+	index, _, rest, err := splitAtOperator(t, text, "=")
 	if err != nil {
 		return Outcome{}, err
 	}
-	level, err := parseValue(variable, rest)
-	return Outcome{variable.Name, &level}, err
+	level, err := parseValue(&t.Columns[index], rest)
+	return Outcome{t.Columns[index].Name, &level}, err
 }
 
-func (m *Model) target(outcome Outcome) (scm.Target, error) {
-	index, err := m.Table().Index(outcome.Column)
+func (p profile) target(outcome Outcome) (scm.Target, error) {
+	index, err := p.table.Index(outcome.Column)
 	if err != nil {
 		return scm.Target{}, err
 	}
-	v, target := &m.data.Variables[index], m.defaultTarget(index)
+	v := &p.data.Variables[index]
+	target := effect.DefaultTarget(p.data, index)
 	switch {
 	case outcome.Level != nil && v.Support == nil:
 		return target, fmt.Errorf("column %q is %s and has no levels; name it alone as the outcome", v.Name, v.Kind)
 	case outcome.Level != nil:
-		if target.Level, err = outcome.Level.code(v); err == nil && !slices.Contains(v.Support, target.Level) {
+		target.Level, err = outcome.Level.code(v)
+		if err == nil && !slices.Contains(v.Support, target.Level) {
 			err = fmt.Errorf("column %q is never %s in the table, only %s", v.Name, outcome.Level, levelsOf(v))
 		}
 		return target, err
@@ -50,22 +56,10 @@ func (m *Model) target(outcome Outcome) (scm.Target, error) {
 	return target, nil
 }
 
-// defaultTarget takes the commonest level of a categorical column with more than two.
-func (m *Model) defaultTarget(variable int) scm.Target {
-	v, target := &m.data.Variables[variable], scm.Target{Variable: variable, Level: math.NaN()}
-	switch {
-	case v.Levels != nil && len(v.Support) == 2:
-		target.Level = v.Support[1]
-	case v.Kind == table.Categorical:
-		target.Level = v.Support[v.ByFrequency()[0]]
-	}
-	return target
-}
-
 // level returns the target's level for an answer, or nil.
-func (m *Model) level(target scm.Target) *Value {
+func (p profile) level(target scm.Target) *Value {
 	if math.IsNaN(target.Level) {
 		return nil
 	}
-	return new(valueOf(&m.data.Variables[target.Variable], target.Level))
+	return new(valueOf(&p.data.Variables[target.Variable], target.Level))
 }

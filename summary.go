@@ -75,11 +75,3 @@ func mechanismName(mechanism *scm.Mechanism) string {
 	weights := []float64{weight(regress.Linear), weight(regress.Additive), weight(regress.Smooth | regress.Adaptive), weight(regress.Learned)}
 	return []string{"linear", "additive", "kernel", "condfip"}[slices.Index(weights, slices.Max(weights))] + suffix
 }
-
-func (m *Model) names(variables []int) []string {
-	names := make([]string, len(variables))
-	for i, variable := range variables {
-		names[i] = m.data.Variables[variable].Name
-	}
-	return names
-}

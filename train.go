@@ -81,7 +81,8 @@ func Train(ctx context.Context, recipe string, options TrainOptions) (TrainStatu
 	}
 	run := train.Options{Output: options.Output, Restart: options.Restart, Group: options.Group}
 	if options.Init != "" {
-		if run.Init, _, err = builtinOrFile("weights", options.Init, weightsFile); err != nil {
+		run.Init, err = openWeights(options.Init)
+		if err != nil {
 			return TrainStatus{}, err
 		}
 	}

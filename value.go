@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/base/words"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/table"
 )
 
 // Value is a cell of a column: a Label if the column has labels, and otherwise a Number.
@@ -35,14 +37,19 @@ func (v Value) MarshalJSON() ([]byte, error) {
 
 // ParseValue reads text as a value of the named column.
 func (m *Model) ParseValue(column, text string) (Value, error) {
-	index, err := m.Table().Index(column)
+	return ParseValue(m.Table(), column, text)
+}
+
+// ParseValue reads text as a value of the table's column of that name.
+func ParseValue(t *table.Table, column, text string) (Value, error) {
+	index, err := t.Index(column)
 	if err != nil {
 		return Value{}, err
 	}
-	return parseValue(&m.data.Variables[index], text)
+	return parseValue(&t.Columns[index], text)
 }
 
-func parseValue(v *scm.Variable, text string) (Value, error) {
+func parseValue(v *table.Column, text string) (Value, error) {
 	trimmed := strings.TrimSpace(text)
 	number, err := strconv.ParseFloat(trimmed, 64)
 	if v.Levels == nil {
@@ -69,7 +76,8 @@ func parseValue(v *scm.Variable, text string) (Value, error) {
 func (v Value) code(variable *scm.Variable) (float64, error) {
 	if variable.Levels != nil || v.Label != "" {
 		var err error
-		if v, err = parseValue(variable, v.String()); err != nil {
+		v, err = parseValue(&variable.Column, v.String())
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -93,7 +101,7 @@ func levelsOf(v *scm.Variable) string {
 	for i, level := range v.Support {
 		labels[i] = v.Label(level)
 	}
-	return someOf(labels)
+	return words.Some(labels)
 }
 
 func valueOf(v *scm.Variable, code float64) Value {
@@ -105,29 +113,31 @@ func valueOf(v *scm.Variable, code float64) Value {
 
 // splitAtOperator reads NAME OPERATOR REST. Since a name may hold an operator itself, it takes the
 // longest name of a column that one of the operators follows.
-func (m *Model) splitAtOperator(text string, operators ...string) (variable *scm.Variable, operator, rest string, err error) {
-	for i := range m.data.Variables {
-		candidate := &m.data.Variables[i]
-		after, found := strings.CutPrefix(text, candidate.Name)
-		if !found || variable != nil && len(candidate.Name) < len(variable.Name) {
+func splitAtOperator(t *table.Table, text string, operators ...string) (column int, operator, rest string, err error) {
+	column = -1
+	for i, name := range t.Names() {
+		after, found := strings.CutPrefix(text, name)
+		if !found || column >= 0 && len(name) < len(t.Columns[column].Name) {
 			continue
 		}
 		after = strings.TrimLeft(after, " ")
-		if at := slices.IndexFunc(operators, func(o string) bool { return strings.HasPrefix(after, o) }); at >= 0 {
-			variable, operator, rest = candidate, operators[at], after[len(operators[at]):]
+		at := slices.IndexFunc(operators, func(o string) bool { return strings.HasPrefix(after, o) })
+		if at >= 0 {
+			column, operator, rest = i, operators[at], after[len(operators[at]):]
 		}
 	}
-	if variable != nil {
-		return variable, operator, rest, nil
+	if column >= 0 {
+		return column, operator, rest, nil
 	}
 	end := len(text)
 	for _, o := range operators {
-		if at := strings.Index(text, o); at >= 0 {
+		at := strings.Index(text, o)
+		if at >= 0 {
 			end = min(end, at)
 		}
 	}
-	if _, err := m.Table().Index(strings.TrimSpace(text[:end])); err != nil {
-		return nil, "", "", err
+	if _, err := t.Index(strings.TrimSpace(text[:end])); err != nil {
+		return 0, "", "", err
 	}
-	return nil, "", "", fmt.Errorf("%q must be a column's name, then one of %s, then a value", text, strings.Join(operators, " "))
+	return 0, "", "", fmt.Errorf("%q must be a column's name, then one of %s, then a value", text, strings.Join(operators, " "))
 }

@@ -1,4 +1,4 @@
-package etio
+package discover
 
 import (
 	"context"
@@ -30,7 +30,7 @@ func searchStarts(t *table.Table, effort string) int {
 	return max(least, min(most, cellsToSpend/(len(t.Columns)*max(t.Rows(), 500))))
 }
 
-func pairnetEstimator(network *pairnet.Network, options DiscoverOptions) estimator {
+func pairnetEstimator(network *pairnet.Network, options Options) estimator {
 	return func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error) {
 		rows, columns := t.Rows(), len(t.Columns)
 		job := fmt.Sprintf("discovery on %d columns and %d rows", columns, rows)

@@ -1,4 +1,4 @@
-package etio
+package discover
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"github.com/etio/etio/table"
 )
 
-func classicalEstimator(method baseline.Method, options DiscoverOptions) estimator {
+func classicalEstimator(method baseline.Method, options Options) estimator {
 	return func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error) {
 		columns := make([][]float64, len(t.Columns))
 		for i, c := range t.Columns {

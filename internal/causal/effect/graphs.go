@@ -1,14 +1,12 @@
-package etio
+package effect
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/causal/scm"
-	"github.com/etio/etio/table"
 )
 
 const (
@@ -17,27 +15,38 @@ const (
 	mostLinkedGraphs, mostCauseFirstGraphs = 20, 6
 )
 
-// possibleGraphs are the DAGs over which an effect is averaged.
-type possibleGraphs struct {
-	likely scm.Ensemble
+// Graphs are the DAGs over which an effect is averaged.
+type Graphs struct {
+	Likely scm.Ensemble
 	// causeFirst is the same draws, altered so that the cause comes before the outcome. It may be empty.
 	causeFirst scm.Ensemble
 	// direct is a DAG that keeps the two apart, given an edge from one to the other. It may be empty.
 	direct scm.Ensemble
 }
 
-func (m *Model) possibleGraphs(ctx context.Context, cause, outcome int, options EffectOptions) (possibleGraphs, error) {
-	g, knowledge := *m.Graph(), m.contents.Knowledge
-	if options.OutcomeLast {
+// Belief is what is known of the graph.
+type Belief struct {
+	Graph      *graph.Graph
+	Discovered bool
+	Knowledge  *graph.Knowledge
+	// OutcomeLast states that the outcome causes nothing.
+	OutcomeLast bool
+}
+
+// Draw draws DAGs from a discovered graph's probabilities, or directs the undecided edges of a supplied one.
+func (b Belief) Draw(ctx context.Context, q Question) (Graphs, error) {
+	cause, outcome := q.Cause, q.Target.Variable
+	g, knowledge := *b.Graph, b.Knowledge
+	if b.OutcomeLast {
 		knowledge = withoutEffectsOf(knowledge, g.Variables, outcome)
 	}
 	constraints, err := knowledge.Resolve(g.Variables)
 	if err != nil {
-		return possibleGraphs{}, err
+		return Graphs{}, err
 	}
 	count := graphDraws
-	if m.Discovered() {
-		g.Probability = edgeProbabilities(g.Probability, constraints, outcome, options.OutcomeLast)
+	if b.Discovered {
+		g.Probability = edgeProbabilities(g.Probability, constraints, outcome, b.OutcomeLast)
 	} else {
 		// A file's matrix may be older than its edges, which are what its author stands by.
 		g.Probability = nil
@@ -47,18 +56,18 @@ func (m *Model) possibleGraphs(ctx context.Context, cause, outcome int, options 
 	}
 	draws := make([]scm.DAG, count)
 	err = parallel.For(ctx, count, func(i int) error {
-		drawn, err := g.Draw(scm.GraphSeed(options.Seed, i), constraints)
+		drawn, err := g.Draw(scm.GraphSeed(q.Seed, i), constraints)
 		if err == nil {
 			draws[i], err = scm.NewDAG(drawn)
 		}
 		return err
 	})
 	if err != nil {
-		return possibleGraphs{}, err
+		return Graphs{}, err
 	}
 
-	graphs := possibleGraphs{likely: scm.NewEnsemble(draws, cause, outcome, mostLinkedGraphs)}
-	if m.Discovered() {
+	graphs := Graphs{Likely: scm.NewEnsemble(draws, cause, outcome, mostLinkedGraphs)}
+	if b.Discovered {
 		var turned []scm.DAG
 		for _, dag := range draws[:count/4] {
 			if first, ok := dag.CauseFirst(cause, outcome, constraints); ok {
@@ -66,7 +75,7 @@ func (m *Model) possibleGraphs(ctx context.Context, cause, outcome int, options 
 			}
 		}
 		graphs.causeFirst = scm.NewEnsemble(turned, cause, outcome, mostCauseFirstGraphs)
-		if last := graphs.likely[len(graphs.likely)-1]; last.Apart {
+		if last := graphs.Likely[len(graphs.Likely)-1]; last.Apart {
 			if joined, ok := last.CauseFirst(cause, outcome, constraints); ok {
 				graphs.direct = scm.NewEnsemble([]scm.DAG{joined}, cause, outcome, 1)
 			}
@@ -107,38 +116,4 @@ func edgeProbabilities(p [][]float64, constraints *graph.Constraints, outcome in
 		}
 	}
 	return kept
-}
-
-// effectWarnings tells of what the intervals do not cover.
-func (m *Model) effectWarnings(cause, outcome int, where []Filter, graphs possibleGraphs) ([]table.Warning, error) {
-	involved, used := []int{cause, outcome}, make([]*scm.Mechanism, len(m.data.Variables))
-	if typical, found := graphs.likely.Typical(cause, outcome); found {
-		path := typical.Between(cause, outcome)
-		involved = append([]int{cause}, path...)
-		for _, variable := range path {
-			var err error
-			if used[variable], err = m.effectFitter.Mechanism(variable, typical.Parents[variable]); err != nil {
-				return nil, err
-			}
-		}
-	}
-	warnings := m.mechanismWarnings(used)
-
-	for _, hidden := range m.Graph().HiddenCauses() {
-		if slices.Contains(involved, hidden.A) && slices.Contains(involved, hidden.B) {
-			pair := m.names([]int{hidden.A, hidden.B})
-			warnings = append(warnings, table.Warning{Code: "hidden-common-cause", Columns: pair, Message: fmt.Sprintf(
-				"%q and %q may share a cause that is not in the table (probability %.2f); the estimate would then be biased, and its interval does not allow for that",
-				pair[0], pair[1], hidden.Probability)})
-		}
-	}
-	var affected []string
-	for variable, reached := range m.dag.Downstream(cause) {
-		name := m.data.Variables[variable].Name
-		if reached && variable != cause && slices.ContainsFunc(where, func(f Filter) bool { return f.Column == name }) {
-			affected = append(affected, name)
-		}
-	}
-	return append(warnings, warnOf("subgroup-after-cause", affected,
-		"the cause itself changes %s; the subgroup is the rows that meet the condition as they were observed")...), nil
 }

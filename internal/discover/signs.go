@@ -1,4 +1,4 @@
-package etio
+package discover
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package etio
+package discover
 
 import (
 	"cmp"
@@ -31,10 +31,10 @@ var (
 	efforts        = []string{"normal", "high"}
 )
 
-// MethodNames returns the choices of [DiscoverOptions].Method.
+// MethodNames returns the choices of [Options].Method.
 func MethodNames() []string { return slices.Concat(networkMethods, baseline.Names()) }
 
-func chooseMethod(options DiscoverOptions) (string, estimator, error) {
+func chooseMethod(options Options) (string, estimator, error) {
 	if options.Effort != "" && !slices.Contains(efforts, options.Effort) {
 		return "", nil, suggest.Unknown("effort", options.Effort, efforts)
 	}
@@ -50,7 +50,7 @@ func chooseMethod(options DiscoverOptions) (string, estimator, error) {
 	}
 
 	name := cmp.Or(options.Weights, options.Method, pairnet.Architecture)
-	content, _, err := builtinOrFile("weights", name, weightsFile)
+	content, err := options.OpenWeights(name)
 	if err != nil {
 		return "", nil, err
 	}
@@ -61,7 +61,7 @@ func chooseMethod(options DiscoverOptions) (string, estimator, error) {
 	return method, run, nil
 }
 
-func loadNetwork(content []byte, options DiscoverOptions) (string, estimator, error) {
+func loadNetwork(content []byte, options Options) (string, estimator, error) {
 	weights, err := nn.ReadWeights(content)
 	if err != nil {
 		return "", nil, err

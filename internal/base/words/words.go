@@ -1,0 +1,26 @@
+// Package words spells lists for messages.
+package words
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Some joins the first few items, and counts the rest.
+func Some(items []string) string {
+	const most = 8
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// Quoted is [Some] for users' names, each in double quotes.
+func Quoted(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return Some(quoted)
+}

@@ -1,0 +1,96 @@
+// Package discover finds a table's graph. It chooses the method, sets constant and copied columns aside,
+// and turns the method's probabilities into edges. The methods are in the folders below it.
+package discover
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/discover/diagnose"
+	"github.com/etio/etio/table"
+)
+
+// Options are those of etio.DiscoverOptions, which describes them.
+type Options struct {
+	Method, Weights, Effort string
+	Knowledge               *graph.Knowledge
+	Threshold               float64
+	Seed                    uint64
+	Progress                func(stage string, done, total int)
+	// OpenWeights returns the content of a weight file, or of built-in weights.
+	OpenWeights func(name string) ([]byte, error)
+}
+
+// Result is etio.Discovery, which describes it.
+type Result struct {
+	Graph    *graph.Graph
+	Signs    []int
+	Method   string
+	RowsUsed int
+	Warnings []table.Warning
+}
+
+// Find estimates, for every pair of columns, the probability that one directly causes the other.
+func Find(ctx context.Context, t *table.Table, options Options) (*Result, error) {
+	if !(options.Threshold >= 0 && options.Threshold < 1) {
+		return nil, fmt.Errorf("the threshold must lie between 0 and 1, not %v", options.Threshold)
+	}
+	method, estimator, err := chooseMethod(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.CheckUsable(); err != nil {
+		return nil, err
+	}
+	constraints, err := options.Knowledge.Resolve(t.Names())
+	if err != nil {
+		return nil, err
+	}
+	report, err := diagnose.Table(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	if len(report.Keep) < 2 {
+		return nil, fmt.Errorf("a table needs two usable columns, and all here but %q are constant or copies of it", t.Columns[report.Keep[0]].Name)
+	}
+
+	kept := &table.Table{Condition: t.Condition, Conditions: t.Conditions}
+	for _, i := range report.Keep {
+		kept.Columns = append(kept.Columns, t.Columns[i])
+	}
+	found, err := estimator(ctx, kept, constraints.Select(report.Keep))
+	if err != nil {
+		return nil, err
+	}
+
+	widen := func(m [][]float64) [][]float64 { return widened(m, report.Keep, len(t.Columns)) }
+	g, err := graph.FromProbabilities(t.Names(), widen(found.probability), cmp.Or(options.Threshold, 0.5), constraints)
+	if err != nil {
+		return nil, err
+	}
+	g.Confounded = widen(found.confounded)
+	return &Result{
+		Graph: g, Signs: signs(t, g), Method: method, RowsUsed: found.rowsUsed,
+		Warnings: slices.Concat(t.Warnings, report.Warnings, found.warnings),
+	}, nil
+}
+
+// widened places probabilities over the kept columns, which may be nil, in a matrix over all columns.
+func widened(m [][]float64, kept []int, columns int) [][]float64 {
+	if m == nil {
+		return nil
+	}
+	wide := make([][]float64, columns)
+	for i := range wide {
+		wide[i] = make([]float64, columns)
+	}
+	for i, row := range m {
+		for j, x := range row {
+			wide[kept[i]][kept[j]] = min(x, 1) // a sum of shares may round above 1
+		}
+	}
+	return wide
+}
