@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
 )
 
 // listedFindings is how many findings the text answer shows.
@@ -16,11 +16,9 @@ const listedFindings = 10
 
 func checkCommand() *cobra.Command {
 	var (
-		input     tableFlags
-		supplied  graphFlag
-		knowledge knowledgeFlags
-		output    outputFlags
-		options   etio.CheckOptions
+		input   sourceFlags
+		output  outputFlags
+		request api.CheckRequest
 	)
 	cmd := &cobra.Command{
 		Use:   "check TABLE --graph FILE",
@@ -34,42 +32,22 @@ The verdict is consistent, contradicted or uninformative; the exit code is 0 for
 			if err != nil {
 				return err
 			}
-			g, err := supplied.load()
+			request.Source = input.source(args[0])
+			answer, err := ask(cmd, (*api.Client).Check, request)
 			if err != nil {
 				return err
 			}
-			if g == nil {
-				return wrongCall(errors.New("--graph must name the file with the graph to check"))
-			}
-			t, err := input.read(cmd, args[0], g.Variables...)
-			if err != nil {
-				return err
-			}
-			if options.Knowledge, err = knowledge.load(t.Names(), input.leftOut(t)...); err != nil {
-				return err
-			}
-			result, err := etio.Check(cmd.Context(), t, g, options)
-			if err != nil {
-				return err
-			}
-			printWarnings(cmd, result.Warnings)
-			return output.write(cmd, func(w io.Writer) error {
-				if format == "json" {
-					return writeJSON(w, struct {
-						envelope
-						*etio.CheckResult
-					}{newEnvelope(result.Warnings), result})
-				}
-				_, err := io.WriteString(w, checkText(result))
+			printWarnings(cmd, answer.Envelope.Warnings)
+			return writeAnswer(cmd, &output, format, answer, func(w io.Writer) error {
+				_, err := io.WriteString(w, checkText(answer.CheckResult))
 				return err
 			})
 		},
 	}
-	supplied.register(cmd)
+	registerGraph(cmd, &request.GraphSource)
 	input.register(cmd)
-	knowledge.register(cmd)
 	output.register(cmd, "text", "json")
-	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "the `number` that picks the shuffled graphs")
+	cmd.Flags().Uint64Var(&request.Seed, "seed", 0, "the `number` that picks the shuffled graphs")
 	return cmd
 }
 

@@ -3,14 +3,13 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
 )
 
 func counterfactualCommand() *cobra.Command {
 	var (
-		q        question
-		do       doFlag
-		rowsPath string
+		q       question
+		request api.CounterfactualRequest
 	)
 	cmd := &cobra.Command{
 		Use:   "counterfactual TABLE --do …",
@@ -21,21 +20,11 @@ a draw under the Gumbel-max assumption. TABLE may be a saved model.`,
 		Example: `  etio counterfactual table.csv --graph graph.dot --do dose=0
   etio counterfactual model.etio --rows patients.csv --do 'weight-=5'`,
 	}
-	cmd.Flags().StringVar(&rowsPath, "rows", "", rowsUsage)
-	do.register(cmd)
+	cmd.Flags().StringVar(&request.RowsPath, "rows", "", rowsUsage)
+	registerDo(cmd, &request.Do)
 	requireFlags(cmd, "do")
-	return q.attach(cmd, rowFormats, func(model *etio.Model) (err error) {
-		options := etio.CounterfactualOptions{Seed: q.seed()}
-		if options.Do, err = do.parse(model); err != nil {
-			return err
-		}
-		if options.Rows, err = q.readRows(cmd, rowsPath, model.Table().Columns); err != nil {
-			return err
-		}
-		rows, err := model.Counterfactual(cmd.Context(), options)
-		if err != nil {
-			return err
-		}
-		return q.writeTable(cmd, rows)
+	return q.attach(cmd, rowFormats, func(source api.ModelSource) error {
+		request.ModelSource = source
+		return askForRows(cmd, &q, (*api.Client).Counterfactual, request)
 	})
 }

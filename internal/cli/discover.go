@@ -2,22 +2,19 @@ package cli
 
 import (
 	"io"
-	"math"
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/app/api"
 	"github.com/etio/etio/internal/app/draw"
-	"github.com/etio/etio/table"
 )
 
 type discoverFlags struct {
-	table     tableFlags
-	knowledge knowledgeFlags
-	method    methodFlags
-	output    outputFlags
-	shard     shardFlag
+	input  sourceFlags
+	method methodFlags
+	output outputFlags
+	shard  shardFlag
 }
 
 func discoverCommand() *cobra.Command {
@@ -45,83 +42,34 @@ and a table that cannot be used does not stop the rest.`,
 			if err != nil {
 				return err
 			}
-			progress := newProgress(cmd)
-			answer, err := flags.discover(cmd, paths[0], progress.update)
-			progress.finish()
+			answer, err := ask(cmd, (*api.Client).Discover, flags.request(paths[0]))
 			if err != nil {
 				return err
 			}
 			printWarnings(cmd, answer.Warnings)
-			return flags.output.write(cmd, func(w io.Writer) error { return answer.write(w, format) })
+			return flags.output.write(cmd, func(w io.Writer) error { return writeDiscovery(w, format, answer) })
 		},
 	}
 	flags.output.register(cmd, "text", "json", "csv", "dot", "gml", "dagitty", "tetrad", "svg")
 	flags.method.register(cmd)
-	flags.knowledge.register(cmd)
-	flags.table.register(cmd)
+	flags.input.register(cmd)
 	flags.shard.register(cmd)
 	return cmd
 }
 
-// discovered is a table with its graph.
-type discovered struct {
-	*etio.Discovery
-	table *table.Table
+func (f *discoverFlags) request(path string) api.DiscoverRequest {
+	return api.DiscoverRequest{Source: f.input.source(path), Options: f.method.options}
 }
 
-func (f *discoverFlags) discover(cmd *cobra.Command, path string, progress func(string, int, int)) (discovered, error) {
-	t, err := f.table.read(cmd, path)
-	if err != nil {
-		return discovered{}, err
-	}
-	options := f.method.options
-	options.Progress = progress
-	if options.Knowledge, err = f.knowledge.load(t.Names(), f.table.leftOut(t)...); err != nil {
-		return discovered{}, err
-	}
-	if err := t.CheckUsable(); err != nil {
-		return discovered{}, inFile(path, err)
-	}
-	found, err := etio.Discover(cmd.Context(), t, options)
-	return discovered{found, t}, err
-}
-
-func (d discovered) write(w io.Writer, format string) error {
+func writeDiscovery(w io.Writer, format string, answer *api.Discovery) error {
 	switch format {
 	case "text":
-		return d.writeText(w)
+		return discovered{answer.Found, answer.Table}.writeText(w)
 	case "json":
-		return d.writeJSON(w)
+		return api.WriteJSON(w, answer)
 	case "svg":
-		return draw.SVG(w, d.Graph, draw.Options{Signs: d.Signs})
+		return draw.SVG(w, answer.Found.Graph, draw.Options{Signs: answer.Found.Signs})
 	default:
-		return d.Graph.Write(w, graph.Format(format))
+		return answer.Found.Graph.Write(w, graph.Format(format))
 	}
-}
-
-func (d discovered) writeJSON(w io.Writer) error {
-	type column struct {
-		Name    string     `json:"name"`
-		Kind    table.Kind `json:"kind"`
-		Missing int        `json:"missing"`
-	}
-	columns := make([]column, len(d.table.Columns))
-	for i, c := range d.table.Columns {
-		columns[i] = column{Name: c.Name, Kind: c.Kind}
-		for _, x := range c.Values {
-			if math.IsNaN(x) {
-				columns[i].Missing++
-			}
-		}
-	}
-	return writeJSON(w, struct {
-		graph.Document
-		Method   string           `json:"method"`
-		RowCount int              `json:"row_count"`
-		RowsUsed int              `json:"rows_used"`
-		Columns  []column         `json:"columns"`
-		SetAside []table.SetAside `json:"set_aside"`
-		Warnings []table.Warning  `json:"warnings"`
-	}{d.Graph.Document(), d.Method, d.table.Rows(), d.RowsUsed, columns,
-		append([]table.SetAside{}, d.table.SetAside...), newEnvelope(d.Warnings).Warnings})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio/internal/base/atomicfile"
-	"github.com/etio/etio/internal/base/setting"
 	"github.com/etio/etio/internal/research/shard"
 	"github.com/etio/etio/table"
 )
@@ -43,16 +42,16 @@ func (f *discoverFlags) discoverMany(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 
-	key := fmt.Sprintf("%s %s %+v %+v %s", format, f.method.key(), f.table.options, f.knowledge, shard.DigestFiles(f.knowledge.path))
+	key := fmt.Sprintf("%s %s %+v %s", format, f.method.key(), f.input, shard.DigestFiles(f.input.knowledgePath))
 	jobs := make([]shard.Job[renderedGraph], len(paths))
 	for i, path := range paths {
 		jobs[i] = shard.Job[renderedGraph]{Name: path, Key: key + shard.DigestFiles(path), Run: func(context.Context) (renderedGraph, error) {
-			answer, err := f.discover(cmd, path, nil)
+			answer, err := newClient(cmd).Discover(cmd.Context(), f.request(path))
 			if err != nil {
 				return renderedGraph{}, err
 			}
 			var text strings.Builder
-			err = answer.write(&text, format)
+			err = writeDiscovery(&text, format, answer)
 			return renderedGraph{text.String(), answer.Warnings}, err
 		}}
 	}
@@ -71,7 +70,7 @@ func (f *discoverFlags) discoverMany(cmd *cobra.Command, paths []string) error {
 		}
 		if outcome.Ran {
 			for _, warning := range outcome.Result.Warnings {
-				fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s: %s\n", outcome.Name, setting.AsFlags(warning.Message))
+				fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s: %s\n", outcome.Name, warning.Message)
 			}
 		}
 		switch {

@@ -8,9 +8,17 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/base/words"
 	"github.com/etio/etio/table"
 )
+
+// discovered is a table with its graph.
+type discovered struct {
+	*etio.Discovery
+	table *table.Table
+}
 
 func (d discovered) writeText(w io.Writer) error {
 	var text strings.Builder
@@ -67,7 +75,7 @@ func (d discovered) writeEdges(text *strings.Builder) {
 		if !edge.Decided {
 			arrow, note, undecided = "--", "undecided", true
 		}
-		fmt.Fprintf(grid, "%s %s %s\t%s\t%s\t%s\t%s\n", printable(g.Variables[edge.From]), arrow, printable(g.Variables[edge.To]),
+		fmt.Fprintf(grid, "%s %s %s\t%s\t%s\t%s\t%s\n", words.Printable(g.Variables[edge.From]), arrow, words.Printable(g.Variables[edge.To]),
 			formatProbability(edge.Adjacent()), formatProbability(edge.Probability), formatProbability(edge.Reverse), note)
 		linked[edge.From], linked[edge.To] = true, true
 	}
@@ -99,7 +107,7 @@ func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
 	}
 	text.WriteString("\nThese may share a cause that is not in the table:\n")
 	for _, pair := range pairs[:min(len(pairs), mostShown)] {
-		fmt.Fprintf(text, "  %s <-> %s  %s\n", printable(g.Variables[pair.A]), printable(g.Variables[pair.B]), formatProbability(pair.Probability))
+		fmt.Fprintf(text, "  %s <-> %s  %s\n", words.Printable(g.Variables[pair.A]), words.Printable(g.Variables[pair.B]), formatProbability(pair.Probability))
 	}
 	if len(pairs) > mostShown {
 		fmt.Fprintf(text, "  and %d more pairs, which --format json lists\n", len(pairs)-mostShown)

@@ -2,24 +2,20 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
 )
 
-type effectFlags struct {
-	question
-	options           etio.EffectOptions
-	outcome, from, to string
-	where             []string
-}
-
 func effectCommand() *cobra.Command {
-	var f effectFlags
+	var (
+		q       question
+		request api.EffectRequest
+	)
 	cmd := &cobra.Command{
 		Use:   "effect TABLE --cause X --outcome Y",
 		Short: "Estimate how far changing X moves Y, and how sure that is",
@@ -31,67 +27,51 @@ TABLE may be a saved model.`,
   etio effect titanic.csv --cause pclass --outcome survived --outcome-last --where sex=female`,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.options.Cause, "cause", "", "the `column` to change")
-	flags.StringVar(&f.outcome, "outcome", "", "the `column` to watch; NAME=LEVEL for the probability of a level")
-	flags.StringVar(&f.from, "from", "", "the cause's first `value` (default: its lower quartile, or commonest level)")
-	flags.StringVar(&f.to, "to", "", "the cause's second `value` (default: its upper quartile, or each other level)")
+	flags.StringVar(&request.Options.Cause, "cause", "", "the `column` to change")
+	flags.StringVar(&request.Outcome, "outcome", "", "the `column` to watch; NAME=LEVEL for the probability of a level")
+	flags.Func("from", "the cause's first `value` (default: its lower quartile, or commonest level)", setText(&request.From))
+	flags.Func("to", "the cause's second `value` (default: its upper quartile, or each other level)", setText(&request.To))
 	flags.Func("where", "average over the rows that meet this `condition`, such as sex=female or 'age>=40'; repeats", func(text string) error {
-		if f.where = append(f.where, text); !strings.ContainsAny(text, "=<>") {
+		request.Where = append(request.Where, text)
+		if !strings.ContainsAny(text, "=<>") {
 			return errors.New("want NAME=VALUE, or a comparison by != < <= > >=")
 		}
 		return nil
 	})
-	flags.BoolVar(&f.options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
+	flags.BoolVar(&request.Options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
 	requireFlags(cmd, "cause", "outcome")
 	cmd.MarkFlagsRequiredTogether("from", "to")
-	return f.attach(cmd, []string{"text", "json", "csv"}, func(model *etio.Model) error {
-		if err := f.parse(model, flags.Changed("from")); err != nil {
-			return err
-		}
-		effect, err := model.Effect(cmd.Context(), f.options)
+	return q.attach(cmd, []string{"text", "json", "csv"}, func(source api.ModelSource) error {
+		request.ModelSource = source
+		answer, err := ask(cmd, (*api.Client).Effect, request)
 		if err != nil {
 			return err
 		}
-		printWarnings(cmd, effect.Warnings)
-		return f.output.write(cmd, func(w io.Writer) error { return f.write(w, model, effect) })
+		printWarnings(cmd, answer.Envelope.Warnings)
+		return writeAnswer(cmd, &q.output, q.format, answer, func(w io.Writer) error {
+			if q.format == "csv" {
+				return writeContrasts(w, answer.Effect)
+			}
+			_, err := io.WriteString(w, effectText(answer, request.Where))
+			return err
+		})
 	})
 }
 
-func (f *effectFlags) parse(model *etio.Model, contrasted bool) (err error) {
-	f.options.Seed = f.seed()
-	if f.options.Outcome, err = model.ParseOutcome(f.outcome); err != nil {
-		return fmt.Errorf("--outcome: %w", err)
+func setText(into **string) func(string) error {
+	return func(text string) error {
+		*into = &text
+		return nil
 	}
-	if f.options.Where, err = parseEach("--where", f.where, model.ParseFilter); err != nil || !contrasted {
-		return err
-	}
-	from, err := model.ParseValue(f.options.Cause, f.from)
-	if err != nil {
-		return err
-	}
-	to, err := model.ParseValue(f.options.Cause, f.to)
-	f.options.From, f.options.To = &from, &to
-	return err
 }
 
-func (f *effectFlags) write(w io.Writer, model *etio.Model, effect *etio.Effect) error {
-	switch f.format {
-	case "json":
-		return writeJSON(w, struct {
-			envelope
-			Discovered bool `json:"discovered"`
-			*etio.Effect
-		}{newEnvelope(effect.Warnings), model.Discovered(), effect})
-	case "csv":
-		var rows [][]etio.Value
-		for _, c := range effect.Contrasts {
-			rows = append(rows, []etio.Value{
-				{Label: effect.Cause}, {Label: effect.Outcome}, c.From, c.To,
-				{Number: c.Estimate}, {Number: c.Low}, {Number: c.High}, {Number: effect.PathProbability},
-			})
-		}
-		return writeValues(w, []string{"cause", "outcome", "from", "to", "estimate", "low", "high", "path_probability"}, rows)
+func writeContrasts(w io.Writer, effect *etio.Effect) error {
+	var rows [][]etio.Value
+	for _, c := range effect.Contrasts {
+		rows = append(rows, []etio.Value{
+			{Label: effect.Cause}, {Label: effect.Outcome}, c.From, c.To,
+			{Number: c.Estimate}, {Number: c.Low}, {Number: c.High}, {Number: effect.PathProbability},
+		})
 	}
-	_, err := io.WriteString(w, effectText(model, effect, f.where))
-	return err
+	return writeValues(w, []string{"cause", "outcome", "from", "to", "estimate", "low", "high", "path_probability"}, rows)
 }

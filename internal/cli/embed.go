@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
 )
 
 func embedCommand() *cobra.Command {
@@ -15,11 +15,7 @@ func embedCommand() *cobra.Command {
 the graph about that variable's mechanism. TABLE may be a saved model.`,
 		Example: "  etio embed table.csv --graph graph.dot -o embedding.csv",
 	}
-	return q.attach(cmd, rowFormats, func(model *etio.Model) error {
-		embedding, err := model.Embed(cmd.Context())
-		if err != nil {
-			return err
-		}
-		return q.writeTable(cmd, embedding)
+	return q.attach(cmd, rowFormats, func(source api.ModelSource) error {
+		return askForRows(cmd, &q, (*api.Client).Embed, source)
 	})
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
+	"github.com/etio/etio/internal/base/words"
 )
 
 func explainCommand() *cobra.Command {
 	var (
-		q                 question
-		options           etio.ExplainOptions
-		outcome, rowsPath string
+		q       question
+		request api.ExplainRequest
 	)
 	cmd := &cobra.Command{
 		Use:   "explain TABLE --outcome Y",
@@ -28,36 +29,23 @@ TABLE may be a saved model.`,
   etio explain table.csv --graph graph.dot --outcome latency --row 17
   etio explain model.etio --outcome latency --rows incident.csv --format json`,
 	}
-	cmd.Flags().StringVar(&outcome, "outcome", "", "the `column` to explain; NAME=LEVEL for a level")
-	cmd.Flags().StringVar(&rowsPath, "rows", "", "explain the rows in this `file`, which has the table's columns")
-	cmd.Flags().IntSliceVar(&options.Pick, "row", nil, "explain the row with this `number`, counting from 1 below the header; repeats")
+	cmd.Flags().StringVar(&request.Outcome, "outcome", "", "the `column` to explain; NAME=LEVEL for a level")
+	cmd.Flags().StringVar(&request.RowsPath, "rows", "", "explain the rows in this `file`, which has the table's columns")
+	cmd.Flags().IntSliceVar(&request.Pick, "row", nil, "explain the row with this `number`, counting from 1 below the header; repeats")
 	requireFlags(cmd, "outcome")
-	return q.attach(cmd, []string{"text", "json", "csv"}, func(model *etio.Model) (err error) {
-		options.Seed = q.seed()
-		if options.Outcome, err = model.ParseOutcome(outcome); err != nil {
-			return fmt.Errorf("--outcome: %w", err)
-		}
-		if options.Rows, err = q.readRows(cmd, rowsPath, model.Table().Columns); err != nil {
-			return err
-		}
-		answer, err := model.Explain(cmd.Context(), options)
+	return q.attach(cmd, []string{"text", "json", "csv"}, func(source api.ModelSource) error {
+		request.ModelSource = source
+		answer, err := ask(cmd, (*api.Client).Explain, request)
 		if err != nil {
 			return err
 		}
-		printWarnings(cmd, answer.Warnings)
-		return q.output.write(cmd, func(w io.Writer) error { return writeExplanation(w, q.format, model, answer) })
+		printWarnings(cmd, answer.Envelope.Warnings)
+		return writeAnswer(cmd, &q.output, q.format, answer, func(w io.Writer) error { return writeExplanation(w, q.format, answer) })
 	})
 }
 
-func writeExplanation(w io.Writer, format string, model *etio.Model, answer *etio.Explanation) error {
-	switch format {
-	case "json":
-		return writeJSON(w, struct {
-			envelope
-			Discovered bool `json:"discovered"`
-			*etio.Explanation
-		}{newEnvelope(answer.Warnings), model.Discovered(), answer})
-	case "csv":
+func writeExplanation(w io.Writer, format string, answer *api.Explanation) error {
+	if format == "csv" {
 		var rows [][]etio.Value
 		for _, row := range answer.Rows {
 			for _, c := range row.Causes {
@@ -69,7 +57,7 @@ func writeExplanation(w io.Writer, format string, model *etio.Model, answer *eti
 		return writeValues(w, []string{"row", "variable", "share", "contribution", "rank"}, rows)
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "What moved %s (%s)\n", formatOutcome(answer.Outcome, answer.OutcomeLevel), graphSource(model))
+	fmt.Fprintf(&text, "What moved %s (%s)\n", formatOutcome(answer.Outcome, answer.OutcomeLevel), graphSource(answer.Discovered))
 	for _, row := range answer.Rows {
 		writeExplainedRow(&text, row)
 	}
@@ -95,7 +83,7 @@ func writeExplainedRow(text *strings.Builder, row etio.ExplainedRow) {
 		if cause.Tied {
 			rank += " (tie)"
 		}
-		fmt.Fprintf(grid, "  %s\t%s\t%.0f%%\t%s\n", rank, printable(cause.Variable), 100*cause.Share, formatChange(cause.Contribution))
+		fmt.Fprintf(grid, "  %s\t%s\t%.0f%%\t%s\n", rank, words.Printable(cause.Variable), 100*cause.Share, formatChange(cause.Contribution))
 	}
 	grid.Flush()
 	if hidden > 0 {

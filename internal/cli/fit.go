@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
+	"github.com/etio/etio/internal/base/words"
 )
 
 func fitCommand() *cobra.Command {
@@ -34,29 +35,20 @@ and embed. It holds the table's rows, so share it only as you would the table.`,
 			if saved.path == "" {
 				return wrongCall(errors.New("name the file for the model, as in -o model.etio"))
 			}
-			model, err := flags.load(cmd, args[0])
+			source, err := flags.source(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			summary, err := model.Summary(cmd.Context())
+			answer, err := ask(cmd, (*api.Client).Fit, source)
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, summary.Warnings)
-			if err := saved.write(cmd, func(w io.Writer) error { return model.Save(cmd.Context(), w) }); err != nil || saved.path == "-" {
+			printWarnings(cmd, answer.Warnings)
+			err = saved.write(cmd, func(w io.Writer) error { return answer.Model.Save(cmd.Context(), w) })
+			if err != nil || saved.path == "-" {
 				return err
 			}
-			return printout.write(cmd, func(w io.Writer) error {
-				if format == "text" {
-					return writeSummary(w, model, summary)
-				}
-				return writeJSON(w, struct {
-					envelope
-					Discovered bool        `json:"discovered"`
-					RowCount   int         `json:"row_count"`
-					Nodes      []etio.Node `json:"nodes"`
-				}{newEnvelope(summary.Warnings), model.Discovered(), model.Table().Rows(), summary.Nodes})
-			})
+			return writeAnswer(cmd, &printout, format, answer, func(w io.Writer) error { return writeSummary(w, answer) })
 		},
 	}
 	printout.offered = []string{"text", "json"}
@@ -66,15 +58,15 @@ and embed. It holds the table's rows, so share it only as you would the table.`,
 	return cmd
 }
 
-func graphSource(model *etio.Model) string {
-	if model.Discovered() {
+func graphSource(discovered bool) string {
+	if discovered {
 		return "discovered graph"
 	}
 	return "supplied graph"
 }
 
-func writeSummary(w io.Writer, model *etio.Model, summary *etio.Summary) error {
-	fmt.Fprintf(w, "%d columns, %d rows, %s with %d edges\n\n", len(summary.Nodes), model.Table().Rows(), graphSource(model), len(model.Graph().Edges))
+func writeSummary(w io.Writer, summary *api.Fit) error {
+	fmt.Fprintf(w, "%d columns, %d rows, %s with %d edges\n\n", len(summary.Nodes), summary.RowCount, graphSource(summary.Discovered), len(summary.Model.Graph().Edges))
 	grid := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(grid, "column\tkind\tmechanism\tnetwork\theld-out score\tnoise\trows\tparents")
 	for _, node := range summary.Nodes {
@@ -89,7 +81,7 @@ func writeSummary(w io.Writer, model *etio.Model, summary *etio.Summary) error {
 			noise += ", varying"
 		}
 		fmt.Fprintln(grid, strings.Join([]string{
-			printable(node.Name), node.Kind.String(), node.Mechanism, network, score, noise, fmt.Sprint(node.Rows), listNames(node.Parents),
+			words.Printable(node.Name), node.Kind.String(), node.Mechanism, network, score, noise, fmt.Sprint(node.Rows), listNames(node.Parents),
 		}, "\t"))
 	}
 	grid.Flush()

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/api"
 )
 
 const rowsUsage = "answer for the rows in this `file`, which has the table's columns (default: the table's own)"
@@ -23,15 +23,7 @@ TABLE may be a saved model.`,
   etio noise model.etio --rows new.csv`,
 	}
 	cmd.Flags().StringVar(&rowsPath, "rows", "", rowsUsage)
-	return q.attach(cmd, rowFormats, func(model *etio.Model) error {
-		rows, err := q.readRows(cmd, rowsPath, model.Table().Columns)
-		if err != nil {
-			return err
-		}
-		noise, err := model.Noise(cmd.Context(), etio.NoiseOptions{Rows: rows, Seed: q.seed()})
-		if err != nil {
-			return err
-		}
-		return q.writeTable(cmd, noise)
+	return q.attach(cmd, rowFormats, func(source api.ModelSource) error {
+		return askForRows(cmd, &q, (*api.Client).Noise, api.NoiseRequest{ModelSource: source, RowsPath: rowsPath})
 	})
 }

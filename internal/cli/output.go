@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etio/etio/internal/app/api"
 	"github.com/etio/etio/internal/base/atomicfile"
 	"github.com/etio/etio/internal/base/setting"
 	"github.com/etio/etio/table"
@@ -86,40 +86,18 @@ func protectInputs(cmd *cobra.Command, inputs []string) error {
 	return nil
 }
 
-// envelope is what every JSON answer starts with; embed it in the answer's struct.
-type envelope struct {
-	Format   int             `json:"format"`
-	Warnings []table.Warning `json:"warnings"`
-}
-
-// newEnvelope gives empty lists in place of nil ones, so that no reader meets a null.
-func newEnvelope(warnings []table.Warning) envelope {
-	listed := make([]table.Warning, len(warnings))
-	for i, warning := range warnings {
-		warning.Columns = append([]string{}, warning.Columns...)
-		warning.Message = setting.AsFlags(warning.Message)
-		listed[i] = warning
-	}
-	return envelope{Format: 1, Warnings: listed}
-}
-
-func writeJSON[Answer any](w io.Writer, answer Answer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(answer)
+// writeAnswer writes an answer of the api package as JSON, or else as text or CSV by the given function.
+func writeAnswer[Answer any](cmd *cobra.Command, o *outputFlags, format string, answer Answer, other func(io.Writer) error) error {
+	return o.write(cmd, func(w io.Writer) error {
+		if format == "json" {
+			return api.WriteJSON(w, answer)
+		}
+		return other(w)
+	})
 }
 
 func printWarnings(cmd *cobra.Command, warnings []table.Warning) {
 	for _, warning := range warnings {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", setting.AsFlags(warning.Message))
 	}
-}
-
-// inFile says which table an error is about.
-func inFile(path string, err error) error {
-	if path == "-" {
-		path = "standard input"
-	}
-	return fmt.Errorf("%s: %w", path, err)
 }

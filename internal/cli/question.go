@@ -1,13 +1,28 @@
 package cli
 
 import (
+	"context"
 	"io"
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
-	"github.com/etio/etio/table"
+	"github.com/etio/etio/internal/app/api"
+	"github.com/etio/etio/internal/base/setting"
 )
+
+// newClient returns the command line as a client of the api package, without progress.
+func newClient(cmd *cobra.Command) *api.Client {
+	return &api.Client{Spell: setting.AsFlags, Input: cmd.InOrStdin()}
+}
+
+// ask puts a request to a method of the client, and shows its progress meanwhile.
+func ask[Request, Answer any](cmd *cobra.Command, method func(*api.Client, context.Context, Request) (Answer, error), request Request) (Answer, error) {
+	progress := newProgress(cmd)
+	defer progress.finish()
+	client := newClient(cmd)
+	client.Progress = progress.update
+	return method(client, cmd.Context(), request)
+}
 
 // question is what the commands that ask something of a model have in common.
 type question struct {
@@ -16,55 +31,41 @@ type question struct {
 	format string
 }
 
-// attach makes cmd load the model of its one argument and then call ask.
-func (q *question) attach(cmd *cobra.Command, formats []string, ask func(*etio.Model) error) *cobra.Command {
+// attach makes cmd call run with the model that its one argument and its flags describe.
+func (q *question) attach(cmd *cobra.Command, formats []string, run func(api.ModelSource) error) *cobra.Command {
 	q.output.register(cmd, formats...)
 	q.register(cmd)
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if q.format, err = q.output.chosenFormat(); err != nil {
-			return err
-		}
-		model, err := q.load(cmd, args[0])
+		q.format, err = q.output.chosenFormat()
 		if err != nil {
 			return err
 		}
-		return ask(model)
+		source, err := q.source(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		return run(source)
 	}
 	return cmd
 }
 
 var rowFormats = []string{"csv", "json"}
 
-// writeTable writes an answer that is rows.
-func (q *question) writeTable(cmd *cobra.Command, t *table.Table) error {
-	return q.writeRows(cmd, func(use func(*table.Table) error) ([]table.Warning, error) { return t.Warnings, use(t) })
-}
-
-// writeRows writes the batches that produce hands over, at least one, as they come.
-func (q *question) writeRows(cmd *cobra.Command, produce func(use func(*table.Table) error) ([]table.Warning, error)) error {
+// askForRows is ask for an answer that is rows, which it writes.
+func askForRows[Request any](cmd *cobra.Command, q *question, method func(*api.Client, context.Context, Request) (*api.Rows, error), request Request) error {
+	rows, err := ask(cmd, method, request)
+	if err != nil {
+		return err
+	}
+	write := rows.WriteCSV
+	if q.format == "json" {
+		write = rows.WriteJSON
+	}
 	return q.output.write(cmd, func(w io.Writer) error {
-		var sink rowSink
-		warnings, err := produce(func(batch *table.Table) error {
-			if sink == nil {
-				sink = newRowSink(w, q.format, batch.Columns)
-			}
-			row := make([]float64, len(batch.Columns))
-			for r := range batch.Rows() {
-				for i := range row {
-					row[i] = batch.Columns[i].Values[r]
-				}
-				if err := sink.Write(row); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
+		warnings, err := write(w)
 		printWarnings(cmd, warnings)
-		return sink.finish(warnings)
+		return err
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etio/etio/internal/app/api"
 	"github.com/etio/etio/internal/app/report"
 )
 
@@ -32,18 +33,23 @@ The page holds a sample of the table's rows for its scatter plots; --points 0 le
 			if options.Points < 0 || options.Points > mostReportPoints {
 				return wrongCall(errors.New("--points must lie between 0 and 5000"))
 			}
-			model, err := flags.load(cmd, args[0])
+			source, err := flags.source(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			model, err := ask(cmd, (*api.Client).Model, source)
 			if err != nil {
 				return err
 			}
 			if options.Title == "" {
-				if options.Title = filepath.Base(args[0]); args[0] == "-" {
+				options.Title = filepath.Base(args[0])
+				if args[0] == "-" {
 					options.Title = "Table"
 				}
 			}
 			progress := newProgress(cmd)
 			options.Version, options.Progress = version(), progress.update
-			options.Fit = flags.fitOptions()
+			options.Fit = source.FitOptions()
 			page, err := report.Build(cmd.Context(), model, options)
 			progress.finish()
 			if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etio/etio/internal/app/api"
 	"github.com/etio/etio/internal/base/setting"
 )
 
@@ -74,7 +75,7 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(stderr, "etio: interrupted")
 		return exitInterrupted
-	case !started || errors.As(err, new(wrongCallError)):
+	case !started || errors.As(err, new(*api.RequestError)):
 		fmt.Fprintf(stderr, "etio: %s (see `%s --help`)\n", setting.AsFlags(err.Error()), cmd.CommandPath())
 		return exitWrongCall
 	default:
@@ -83,15 +84,12 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 	}
 }
 
-// wrongCallError is a mistake in the command line itself, as opposed to in the files that it names.
-type wrongCallError struct{ error }
-
 // wrongCall marks err, which may be nil, as a mistake in the command line.
 func wrongCall(err error) error {
 	if err == nil {
 		return nil
 	}
-	return wrongCallError{err}
+	return &api.RequestError{Err: err}
 }
 
 func version() string {

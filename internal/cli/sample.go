@@ -2,22 +2,18 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/etio/etio"
-	"github.com/etio/etio/table"
+	"github.com/etio/etio/internal/app/api"
 )
 
 func sampleCommand() *cobra.Command {
 	var (
-		q         question
-		do        doFlag
-		options   etio.SampleOptions
-		noisePath string
+		q       question
+		request api.SampleRequest
 	)
 	cmd := &cobra.Command{
 		Use:   "sample TABLE",
@@ -32,21 +28,13 @@ func sampleCommand() *cobra.Command {
 		if err != nil || !(count >= 1 && count <= math.MaxInt32) || count != math.Round(count) {
 			return errors.New("want a whole number from 1 to two billion")
 		}
-		options.Rows = int(count)
+		request.Count = int(count)
 		return nil
 	})
-	cmd.Flags().StringVar(&noisePath, "noise", "", "use the noise in this `file`, as etio noise writes it")
-	do.register(cmd)
-	return q.attach(cmd, rowFormats, func(model *etio.Model) (err error) {
-		if options.Do, err = do.parse(model); err != nil {
-			return err
-		}
-		if options.Noise, err = q.readRows(cmd, noisePath, model.NoiseColumns()); err != nil {
-			return fmt.Errorf("--noise: %w", err)
-		}
-		options.Seed = q.seed()
-		return q.writeRows(cmd, func(use func(*table.Table) error) ([]table.Warning, error) {
-			return model.SampleEach(cmd.Context(), options, use)
-		})
+	cmd.Flags().StringVar(&request.NoisePath, "noise", "", "use the noise in this `file`, as etio noise writes it")
+	registerDo(cmd, &request.Do)
+	return q.attach(cmd, rowFormats, func(source api.ModelSource) error {
+		request.ModelSource = source
+		return askForRows(cmd, &q, (*api.Client).Sample, request)
 	})
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -44,31 +43,6 @@ func (f *tableFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&options.Missing, "missing", nil, "a further `spelling` of a missing cell, such as -999; repeats")
 	flags.StringArrayVar(&options.NotMissing, "not-missing", nil, "a `spelling` such as NA that is a label here; repeats")
 	flags.StringVar(&options.Encoding, "encoding", "", "the text `encoding`, such as windows-1250 (default: detected)")
-}
-
-// read reads the table at path, or standard input for "-". It keeps the columns named in keep, such
-// as a graph's, even if they would be set aside.
-func (f *tableFlags) read(cmd *cobra.Command, path string, keep ...string) (*table.Table, error) {
-	options := f.options
-	options.Keep = append(append([]string(nil), options.Keep...), keep...)
-	return readTable(cmd, path, options)
-}
-
-// readLike reads further rows of known columns, as for --rows. Flags that locate the table within
-// its own file do not apply.
-func (f *tableFlags) readLike(cmd *cobra.Command, path string, like []table.Column) (*table.Table, error) {
-	return readTable(cmd, path, table.Options{Like: like, Missing: f.options.Missing, NotMissing: f.options.NotMissing})
-}
-
-func readTable(cmd *cobra.Command, path string, options table.Options) (*table.Table, error) {
-	if path != "-" {
-		return table.ReadFile(cmd.Context(), path, options)
-	}
-	t, err := table.Read(cmd.Context(), cmd.InOrStdin(), options)
-	if err != nil {
-		return nil, fmt.Errorf("standard input: %w", err)
-	}
-	return t, nil
 }
 
 // splitList splits at commas, except inside double quotes.

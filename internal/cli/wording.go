@@ -5,9 +5,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/base/words"
 )
 
 // formatNumber gives about four significant digits, and all of a whole part up to a billion.
@@ -20,7 +20,7 @@ func formatNumber(value float64) string {
 
 func formatValue(value etio.Value) string {
 	if value.Label != "" {
-		return printable(value.Label)
+		return words.Printable(value.Label)
 	}
 	return strconv.FormatFloat(value.Number, 'g', 7, 64)
 }
@@ -28,9 +28,9 @@ func formatValue(value etio.Value) string {
 // formatOutcome names a column, or the probability of its level.
 func formatOutcome(column string, level *etio.Value) string {
 	if level == nil {
-		return printable(column)
+		return words.Printable(column)
 	}
-	return fmt.Sprintf("P(%s = %s)", printable(column), formatValue(*level))
+	return fmt.Sprintf("P(%s = %s)", words.Printable(column), formatValue(*level))
 }
 
 // formatProbability does not round a doubt away.
@@ -49,18 +49,10 @@ func listNames(names []string) string {
 	const mostListed = 30
 	shown := make([]string, min(len(names), mostListed))
 	for i := range shown {
-		shown[i] = printable(names[i])
+		shown[i] = words.Printable(names[i])
 	}
 	if len(names) > len(shown) {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-len(shown))
 	}
 	return strings.Join(shown, ", ")
-}
-
-// printable quotes a name that holds a line break or would steer the terminal.
-func printable(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return strconv.Quote(name)
-	}
-	return name
 }

@@ -1,10 +1,11 @@
-// Package words spells lists for messages.
+// Package words spells users' names and lists of them for messages.
 package words
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Some joins the first few items, and counts the rest.
@@ -23,4 +24,12 @@ func Quoted(names []string) string {
 		quoted[i] = strconv.Quote(name)
 	}
 	return Some(quoted)
+}
+
+// Printable quotes a name that holds a line break or would steer the terminal.
+func Printable(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
+	}
+	return name
 }
