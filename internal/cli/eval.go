@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etio/etio/internal/app/api"
 	"github.com/etio/etio/internal/research/eval"
 	"github.com/etio/etio/internal/research/shard"
 )
@@ -97,7 +98,7 @@ func (f *evalFlags) run(cmd *cobra.Command, folders []string) error {
 }
 
 type evalAnswer struct {
-	envelope
+	api.Envelope
 	Sets []eval.Summary `json:"sets"`
 	All  eval.Summary   `json:"all"`
 	// Orders covers the partly labelled cases, which Sets and All leave out.
@@ -128,7 +129,7 @@ func (f *evalFlags) summarise(cases []eval.Case, outcomes []shard.Outcome[eval.S
 		}
 		sets[name], all = append(sets[name], score), append(all, score)
 	}
-	answer := evalAnswer{envelope: newEnvelope(nil), Sets: []eval.Summary{}, All: eval.Summarise("all cases", all)}
+	answer := evalAnswer{Envelope: new(api.Client).Envelope(nil), Sets: []eval.Summary{}, All: eval.Summarise("all cases", all)}
 	for _, name := range names {
 		answer.Sets = append(answer.Sets, eval.Summarise(name, sets[name]))
 	}
@@ -140,7 +141,7 @@ func (f *evalFlags) summarise(cases []eval.Case, outcomes []shard.Outcome[eval.S
 
 func (a evalAnswer) write(w io.Writer, format string) error {
 	if format == "json" {
-		return writeJSON(w, a)
+		return api.WriteJSON(w, a)
 	}
 	grid := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if len(a.Sets) > 0 {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/etio/etio/internal/app/api"
 )
 
 // trialFiles writes a small drug trial and its graph.
@@ -40,7 +42,7 @@ func TestASavedModelStandsInForItsTable(t *testing.T) {
 				t.Errorf("%v writes a formula:\n%s", args, got)
 			}
 		}
-		if answer := jsonOf[envelope](t, append(args, saved, "--format", "json")...); answer.Format != 1 || answer.Warnings == nil {
+		if answer := jsonOf[api.Envelope](t, append(args, saved, "--format", "json")...); answer.Format != 1 || answer.Warnings == nil {
 			t.Errorf("%v: %+v", args, answer)
 		}
 	}

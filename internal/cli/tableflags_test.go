@@ -15,7 +15,7 @@ import (
 func readWithTableFlags(input string, arguments ...string) (got *table.Table, err error) {
 	var flags tableFlags
 	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) (err error) {
-		got, err = flags.read(cmd, "-")
+		got, err = newClient(cmd).ReadTable(cmd.Context(), "-", flags.options)
 		return err
 	}}
 	flags.register(cmd)
