@@ -8,11 +8,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/etio/etio/internal/base/text"
 )
 
 // readFile parses a file's text, and names the file in any error.
@@ -38,27 +35,24 @@ func readFile[T any](path string, parse func(text string) (*T, error)) (result *
 
 const maxFileBytes = 512 << 20
 
-// readText decodes UTF-8, UTF-16 with a byte-order mark or Windows-1252, with any line ends.
+// readText gives a file's text in UTF-8, with one kind of line end.
 func readText(r io.Reader) (string, error) {
-	content, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
+	decoded, err := text.NewReader(r, "")
+	if err != nil {
+		return "", err
+	}
+	content, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
 	if err != nil {
 		return "", err
 	}
 	if len(content) > maxFileBytes {
 		return "", fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
 	}
-	var fallback transform.Transformer = transform.Nop
-	if !utf8.Valid(content) {
-		fallback = charmap.Windows1252.NewDecoder()
-	}
-	if content, _, err = transform.Bytes(unicode.BOMOverride(fallback), content); err != nil {
-		return "", err
-	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
-	if strings.TrimSpace(text) == "" {
+	lines := strings.ReplaceAll(strings.ReplaceAll(text.Valid(string(content)), "\r\n", "\n"), "\r", "\n")
+	if strings.TrimSpace(lines) == "" {
 		return "", errors.New("the file is empty")
 	}
-	return text, nil
+	return lines, nil
 }
 
 // decimal writes p in full with a point and no exponent, which GML and dagitty would misread.

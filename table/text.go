@@ -8,20 +8,18 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
+	"github.com/etio/etio/internal/base/text"
 	"github.com/etio/etio/table/internal/delimited"
 )
 
 // readText reads delimited text. whole, if not nil, tells its size.
-func (r *reading) readText(ctx context.Context, raw *bufio.Reader, whole *io.SectionReader) error {
-	in, transcoded, err := decode(raw, r.options.Encoding)
+func (r *reading) readText(ctx context.Context, raw io.Reader, whole *io.SectionReader) error {
+	// Separators and digits are ASCII in any case, so cell.Clean sees to text of no known encoding.
+	decoded, err := text.NewReader(raw, r.options.Encoding)
 	if err != nil {
 		return err
 	}
+	in := bufio.NewReader(decoded)
 	line := 1
 	for ; line <= r.options.Skip; line++ {
 		if err := skipLine(in); errors.Is(err, io.EOF) {
@@ -49,47 +47,11 @@ func (r *reading) readText(ctx context.Context, raw *bufio.Reader, whole *io.Sec
 		r.separator = delimited.Sniff(sample)
 	}
 	expectedRows := 0
-	if lines := bytes.Count(sample, []byte("\n")); whole != nil && !transcoded && lines > 0 {
+	if lines := bytes.Count(sample, []byte("\n")); whole != nil && lines > 0 {
 		expectedRows = int(min(float64(lines)*float64(whole.Size())/float64(len(sample)), maxCells))
 	}
 	r.places.noun = "line"
 	return r.readRecords(ctx, delimited.NewScanner(io.MultiReader(bytes.NewReader(sample), in), r.separator, line), expectedRows)
-}
-
-// decode turns UTF-16, UTF-32 or a named encoding into UTF-8, and drops a byte-order mark. Other
-// bytes pass as they are: separators and digits are ASCII in any case, and cell.Clean sees to labels.
-func decode(in *bufio.Reader, label string) (text *bufio.Reader, transcoded bool, err error) {
-	head, err := in.Peek(512)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, false, err
-	}
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	var source encoding.Encoding
-	switch has := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }; {
-	case has("\xef\xbb\xbf"):
-		_, err := in.Discard(3)
-		return in, false, err
-	case has("\xff\xfe\x00\x00") || has("\x00\x00\xfe\xff"):
-		source = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case has("\xff\xfe") || has("\xfe\xff"):
-		source = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case label != "":
-		if source, err = htmlindex.Get(label); err != nil {
-			return nil, false, fmt.Errorf("unknown encoding %q; try utf-8, utf-16le, windows-1252, shift_jis or the like", label)
-		}
-	case 4*zeros[1] > len(head) && 8*zeros[0] < zeros[1]:
-		source = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case 4*zeros[0] > len(head) && 8*zeros[1] < zeros[0]:
-		source = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	default:
-		return in, false, nil
-	}
-	return bufio.NewReader(source.NewDecoder().Reader(in)), true, nil
 }
 
 func skipLine(in *bufio.Reader) error {

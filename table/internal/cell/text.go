@@ -5,25 +5,22 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
 	"github.com/etio/etio/internal/base/formula"
+	decoding "github.com/etio/etio/internal/base/text"
 )
 
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
 
 // Clean gives a cell's text as a person sees it: composed UTF-8 without outer spaces, invisible
-// characters or the apostrophe of Escape. Bytes that are not UTF-8 are taken for Windows-1252.
+// characters or the apostrophe of Escape.
 func Clean(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
-		if !utf8.ValidString(text) {
-			text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte decodes
-		}
+		text = decoding.Valid(text)
 		if strings.Contains(text, "\x1b") {
 			text = colourCode().ReplaceAllString(text, "")
 		}
