@@ -30,7 +30,7 @@ func curveSteps(cause *scm.Variable) []scm.Step {
 }
 
 // curvePoints keeps a probability's band between 0 and 1, and that of a column without negative values above 0.
-func curvePoints(data *scm.Data, steps []scm.Step, target scm.Target, ensemble scm.Ensemble) []Point {
+func curvePoints(data *scm.Data, steps []scm.Step, target scm.Target, e ensemble) []Point {
 	least, most := math.Inf(-1), math.Inf(1)
 	v := &data.Variables[target.Variable]
 	switch {
@@ -44,8 +44,8 @@ func curvePoints(data *scm.Data, steps []scm.Step, target scm.Target, ensemble s
 	legal := func(value float64) float64 { return max(least, min(most, value)) }
 	points := make([]Point, len(steps))
 	for i, step := range steps {
-		mean, low, high := ensemble.Interval(i)
-		points[i] = Point{step.To, Interval{legal(mean), legal(low), legal(high)}}
+		band := e.interval(i)
+		points[i] = Point{step.To, Interval{legal(band.Estimate), legal(band.Low), legal(band.High)}}
 	}
 	return points
 }
@@ -74,7 +74,7 @@ func Curves(ctx context.Context, model Model, dag scm.DAG, cause int) ([]Curve, 
 	}
 	curves := make([]Curve, len(estimates))
 	for i, target := range question.Targets {
-		curves[i] = Curve{target, curvePoints(data, question.Steps, target, scm.Ensemble{{Weight: 1, Estimates: estimates[i]}})}
+		curves[i] = Curve{target, curvePoints(data, question.Steps, target, ensemble{{Weight: 1, Estimates: estimates[i]}})}
 	}
 	return curves, nil
 }

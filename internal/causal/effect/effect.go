@@ -37,12 +37,7 @@ type Answer struct {
 	PathProbability float64
 	Curve           []Point
 	Paths           []Path
-	Pivots          []scm.Pivot
-}
-
-func intervalOf(ensemble scm.Ensemble, step int) Interval {
-	mean, low, high := ensemble.Interval(step)
-	return Interval{mean, low, high}
+	Pivots          []Pivot
 }
 
 // largest returns the step with the largest effect.

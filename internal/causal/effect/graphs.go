@@ -17,11 +17,11 @@ const (
 
 // Graphs are the DAGs over which an effect is averaged.
 type Graphs struct {
-	Likely scm.Ensemble
+	Likely ensemble
 	// causeFirst is the same draws, altered so that the cause comes before the outcome. It may be empty.
-	causeFirst scm.Ensemble
+	causeFirst ensemble
 	// direct is a DAG that keeps the two apart, given an edge from one to the other. It may be empty.
-	direct scm.Ensemble
+	direct ensemble
 }
 
 // Belief is what is known of the graph.
@@ -66,7 +66,7 @@ func (b Belief) Draw(ctx context.Context, q Question) (Graphs, error) {
 		return Graphs{}, err
 	}
 
-	graphs := Graphs{Likely: scm.NewEnsemble(draws, cause, outcome, mostLinkedGraphs)}
+	graphs := Graphs{Likely: newEnsemble(draws, cause, outcome, mostLinkedGraphs)}
 	if b.Discovered {
 		var turned []scm.DAG
 		for _, dag := range draws[:count/4] {
@@ -74,10 +74,10 @@ func (b Belief) Draw(ctx context.Context, q Question) (Graphs, error) {
 				turned = append(turned, first)
 			}
 		}
-		graphs.causeFirst = scm.NewEnsemble(turned, cause, outcome, mostCauseFirstGraphs)
+		graphs.causeFirst = newEnsemble(turned, cause, outcome, mostCauseFirstGraphs)
 		if last := graphs.Likely[len(graphs.Likely)-1]; last.Apart {
 			if joined, ok := last.CauseFirst(cause, outcome, constraints); ok {
-				graphs.direct = scm.NewEnsemble([]scm.DAG{joined}, cause, outcome, 1)
+				graphs.direct = newEnsemble([]scm.DAG{joined}, cause, outcome, 1)
 			}
 		}
 	}

@@ -2,8 +2,11 @@ package effect
 
 import (
 	"context"
+	"slices"
 
+	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/num/seeds"
 )
 
 const mostPivots, mostPaths = 5, 8
@@ -30,7 +33,7 @@ func Simulate(ctx context.Context, model Model, q Question, graphs Graphs) (*Ans
 		return nil, err
 	}
 	largest := answer.largest()
-	answer.Pivots = likely.Pivots(q.Cause, q.Target.Variable, largest, mostPivots)
+	answer.Pivots = likely.pivots(q.Cause, q.Target.Variable, largest, mostPivots)
 	question.Steps = q.Steps[largest:][:1]
 	answer.Paths, err = model.paths(ctx, question, likely)
 	if err != nil {
@@ -49,39 +52,39 @@ func (m Model) pose(ctx context.Context, q Question) (scm.Question, error) {
 }
 
 // contrast fills in the answer's contrasts, and returns the likely graphs with their estimates.
-func (m Model) contrast(ctx context.Context, answer *Answer, question scm.Question, graphs Graphs) (scm.Ensemble, error) {
+func (m Model) contrast(ctx context.Context, answer *Answer, question scm.Question, graphs Graphs) (ensemble, error) {
 	const leastRows = 400
 	question.Rows, question.Draws, question.DrawRows = max(1000, 20000/len(question.Steps)), 240, 64
-	likely, err := m.Fitter.Ask(ctx, graphs.Likely, question, leastRows)
+	likely, err := m.ask(ctx, graphs.Likely, question, leastRows)
 	if err != nil {
 		return nil, err
 	}
 	question.Rows, question.Draws = question.Rows/2, question.Draws/3
-	causeFirst, err := m.Fitter.Ask(ctx, graphs.causeFirst, question, leastRows)
+	causeFirst, err := m.ask(ctx, graphs.causeFirst, question, leastRows)
 	if err != nil {
 		return nil, err
 	}
-	direct, err := m.Fitter.Ask(ctx, graphs.direct, question, leastRows)
+	direct, err := m.ask(ctx, graphs.direct, question, leastRows)
 	if err != nil {
 		return nil, err
 	}
 	if len(direct) > 0 {
-		likely = likely.WithDoubt(direct[0].Estimates)
+		likely = likely.withDoubt(direct[0].Estimates)
 	}
 	for step := range question.Steps {
-		contrast := Contrast{Interval: intervalOf(likely, step)}
+		contrast := Contrast{Interval: likely.interval(step)}
 		if answer.PathProbability > 0 && answer.PathProbability < 1 {
-			contrast.IfPath = new(intervalOf(likely.Linked(), step))
+			contrast.IfPath = new(likely.Linked().interval(step))
 		}
 		if len(causeFirst) > 0 {
-			contrast.IfCauseFirst = new(intervalOf(causeFirst, step))
+			contrast.IfCauseFirst = new(causeFirst.interval(step))
 		}
 		answer.Contrasts = append(answer.Contrasts, contrast)
 	}
 	return likely, nil
 }
 
-func (m Model) paths(ctx context.Context, question scm.Question, likely scm.Ensemble) ([]Path, error) {
+func (m Model) paths(ctx context.Context, question scm.Question, likely ensemble) ([]Path, error) {
 	typical, found := likely.Typical(question.Cause, question.Targets[0].Variable)
 	if !found {
 		return nil, nil
@@ -90,17 +93,37 @@ func (m Model) paths(ctx context.Context, question scm.Question, likely scm.Ense
 	strongest, err := m.Fitter.Paths(ctx, typical, question, mostPaths)
 	var paths []Path
 	for _, path := range strongest {
-		paths = append(paths, Path{path.Variables, path.Effect, likely.EdgeShare(path.Variables...)})
+		paths = append(paths, Path{path.Variables, path.Effect, likely.edgeShare(path.Variables...)})
 	}
 	return paths, err
 }
 
-func (m Model) curve(ctx context.Context, question scm.Question, graphs scm.Ensemble) ([]Point, error) {
+func (m Model) curve(ctx context.Context, question scm.Question, graphs ensemble) ([]Point, error) {
 	question.Steps = curveSteps(&m.Fitter.Variables[question.Cause])
 	question.Rows, question.Draws, question.DrawRows = 1000, 60, 16
-	graphs, err := m.Fitter.Ask(ctx, graphs, question, 48)
+	graphs, err := m.ask(ctx, graphs, question, 48)
 	if err != nil {
 		return nil, err
 	}
 	return curvePoints(m.Fitter.Data, question.Steps, question.Targets[0], graphs), nil
+}
+
+// ask returns the ensemble with its estimates for a question about one target. The members share
+// the question's rows and draws by weight, above a floor of leastRows rows.
+func (m Model) ask(ctx context.Context, e ensemble, q scm.Question, leastRows int) (ensemble, error) {
+	const leastDraws = 8
+	asked, linked := slices.Clone(e), e.Linked().Weight()
+	return asked, parallel.For(ctx, len(e), func(i int) error {
+		own, share := q, 0.0
+		if e[i].Linked {
+			share = e[i].Weight / linked
+		}
+		own.Rows, own.Draws = max(leastRows, int(share*float64(q.Rows))), max(leastDraws, int(share*float64(q.Draws)))
+		own.Seed = seeds.Scramble(q.Seed) + uint64(i)
+		estimates, err := m.Fitter.Respond(ctx, e[i].DAG, own)
+		if err == nil {
+			asked[i].Estimates = estimates[0]
+		}
+		return err
+	})
 }
