@@ -8,6 +8,7 @@ import (
 
 	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/internal/discover/csiva"
+	"github.com/etio/etio/internal/discover/names"
 	"github.com/etio/etio/internal/discover/pairnet"
 	"github.com/etio/etio/internal/learn/condfip"
 	"github.com/etio/etio/internal/learn/train"
@@ -18,6 +19,7 @@ func architectures() map[string]train.Trainer {
 	return map[string]train.Trainer{
 		pairnet.Architecture: train.TrainerOf(pairnet.NewTask),
 		csiva.Architecture:   train.TrainerOf(csiva.NewTask),
+		names.Architecture:   names.Train,
 		condfip.Architecture: train.TrainerOf(condfip.NewTask),
 	}
 }

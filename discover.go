@@ -24,6 +24,19 @@ type DiscoverOptions struct {
 	Seed   uint64
 	// Progress, if set, hears of the stages of long work, perhaps from several goroutines at once.
 	Progress func(stage string, done, total int)
+	// UseNames counts the columns' names as evidence of each link's direction, at odds of at most 20 to 1.
+	// Knowledge and clear data overrule them.
+	UseNames bool
+	// NameWeights names a weight file to use in place of the built-in names model.
+	NameWeights string
+}
+
+// Suggestion is the order that two linked columns' names suggest.
+type Suggestion struct {
+	Earlier string `json:"earlier"`
+	Later   string `json:"later"`
+	// Probability is that of this order, by the names alone.
+	Probability float64 `json:"probability"`
 }
 
 // Discovery is the answer of [Discover].
@@ -39,17 +52,30 @@ type Discovery struct {
 	RowsUsed int
 	// Warnings includes those of the table's reader.
 	Warnings []table.Warning
+	// Suggested holds what the names suggest for the edges that Knowledge leaves open, surest first,
+	// whether or not they were used.
+	Suggested []Suggestion
+	// SettledByNames has an entry for each edge of Graph: whether it is decided this way only because
+	// the names were used.
+	SettledByNames []bool
 }
 
 // Discover estimates, for every pair of columns, the probability that one directly causes the other.
-// The answer does not depend on the columns' names or units, on the order of rows or columns, or on
-// the number of cores.
+// The answer does not depend on the columns' units, on the order of rows or columns, or on the number
+// of cores. Without UseNames, the graph does not depend on the columns' names either.
 func Discover(ctx context.Context, t *table.Table, options DiscoverOptions) (*Discovery, error) {
 	found, err := discover.Find(ctx, t, options.internal())
 	if err != nil {
 		return nil, err
 	}
-	return &Discovery{Graph: found.Graph, Signs: found.Signs, Method: found.Method, RowsUsed: found.RowsUsed, Warnings: found.Warnings}, nil
+	answer := &Discovery{
+		Graph: found.Graph, Signs: found.Signs, Method: found.Method, RowsUsed: found.RowsUsed, Warnings: found.Warnings,
+		SettledByNames: found.SettledByNames,
+	}
+	for _, s := range found.Suggested {
+		answer.Suggested = append(answer.Suggested, Suggestion{found.Graph.Variables[s.Earlier], found.Graph.Variables[s.Later], s.Probability})
+	}
+	return answer, nil
 }
 
 // MethodNames returns the choices of [DiscoverOptions].Method.
@@ -59,5 +85,6 @@ func (o DiscoverOptions) internal() discover.Options {
 	return discover.Options{
 		Method: o.Method, Weights: o.Weights, Effort: o.Effort, Knowledge: o.Knowledge,
 		Threshold: o.Threshold, Seed: o.Seed, Progress: o.Progress, OpenWeights: openWeights,
+		UseNames: o.UseNames, NameWeights: o.NameWeights,
 	}
 }

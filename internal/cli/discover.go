@@ -64,7 +64,7 @@ func (f *discoverFlags) request(path string) api.DiscoverRequest {
 func writeDiscovery(w io.Writer, format string, answer *api.Discovery) error {
 	switch format {
 	case "text":
-		return discovered{answer.Found, answer.Table}.writeText(w)
+		return discovered{answer.Found, answer.Table, answer.UsedNames}.writeText(w)
 	case "json":
 		return api.WriteJSON(w, answer)
 	case "svg":

@@ -17,7 +17,8 @@ import (
 // discovered is a table with its graph.
 type discovered struct {
 	*etio.Discovery
-	table *table.Table
+	table     *table.Table
+	usedNames bool
 }
 
 func (d discovered) writeText(w io.Writer) error {
@@ -34,6 +35,9 @@ func (d discovered) writeText(w io.Writer) error {
 		text.WriteString("\nNo edge is likely enough to report.\n")
 	} else {
 		d.writeEdges(&text)
+	}
+	if !d.usedNames {
+		d.writeSuggestions(&text)
 	}
 	writeHiddenCauses(&text, g)
 	_, err := io.WriteString(w, text.String())
@@ -75,6 +79,9 @@ func (d discovered) writeEdges(text *strings.Builder) {
 		if !edge.Decided {
 			arrow, note, undecided = "--", "undecided", true
 		}
+		if d.SettledByNames[i] {
+			note = strings.TrimPrefix(note+"; settled by names", "; ")
+		}
 		fmt.Fprintf(grid, "%s %s %s\t%s\t%s\t%s\t%s\n", words.Printable(g.Variables[edge.From]), arrow, words.Printable(g.Variables[edge.To]),
 			formatProbability(edge.Adjacent()), formatProbability(edge.Probability), formatProbability(edge.Reverse), note)
 		linked[edge.From], linked[edge.To] = true, true
@@ -99,17 +106,39 @@ func (d discovered) writeEdges(text *strings.Builder) {
 	}
 }
 
+// writeSuggestions tells what the names would say about the edges that the data left open or points the other way.
+func (d discovered) writeSuggestions(text *strings.Builder) {
+	agreed := map[[2]string]bool{}
+	for _, edge := range d.Graph.Edges {
+		agreed[[2]string{d.Graph.Variables[edge.From], d.Graph.Variables[edge.To]}] = edge.Decided
+	}
+	var orders []string
+	for _, s := range d.Suggested {
+		if !agreed[[2]string{s.Earlier, s.Later}] {
+			orders = append(orders, words.Printable(s.Earlier)+" before "+words.Printable(s.Later))
+		}
+	}
+	if orders != nil {
+		fmt.Fprintf(text, "The names suggest %s. --use-names counts that as evidence.\n", firstFew(orders))
+	}
+}
+
 func writeHiddenCauses(text *strings.Builder, g *graph.Graph) {
-	const mostShown = 10
-	pairs := g.HiddenCauses()
-	if pairs == nil {
-		return
+	var pairs []string
+	for _, pair := range g.HiddenCauses() {
+		pairs = append(pairs, fmt.Sprintf("%s <-> %s (%s)",
+			words.Printable(g.Variables[pair.A]), words.Printable(g.Variables[pair.B]), formatProbability(pair.Probability)))
 	}
-	text.WriteString("\nThese may share a cause that is not in the table:\n")
-	for _, pair := range pairs[:min(len(pairs), mostShown)] {
-		fmt.Fprintf(text, "  %s <-> %s  %s\n", words.Printable(g.Variables[pair.A]), words.Printable(g.Variables[pair.B]), formatProbability(pair.Probability))
+	if pairs != nil {
+		fmt.Fprintf(text, "A cause that is not in the table may be shared by %s.\n", firstFew(pairs))
 	}
-	if len(pairs) > mostShown {
-		fmt.Fprintf(text, "  and %d more pairs, which --format json lists\n", len(pairs)-mostShown)
+}
+
+// firstFew keeps a list of pairs to one line.
+func firstFew(pairs []string) string {
+	const mostShown = 3
+	if len(pairs) <= mostShown {
+		return strings.Join(pairs, ", ")
 	}
+	return fmt.Sprintf("%s and %d more, which --format json lists", strings.Join(pairs[:mostShown], ", "), len(pairs)-mostShown)
 }

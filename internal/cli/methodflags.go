@@ -22,6 +22,8 @@ func (f *methodFlags) register(cmd *cobra.Command) {
 	flags.Func("effort", "`level`: normal (default), or high to average over many more searches",
 		oneOf(&f.options.Effort, "effort", "normal", "high"))
 	flags.StringVar(&f.options.Weights, "weights", "", "use the network in this `file`")
+	flags.BoolVar(&f.options.UseNames, "use-names", false, "let the columns' names count as evidence of direction")
+	flags.StringVar(&f.options.NameWeights, "name-weights", "", "judge names with the model in this `file`")
 	flags.Float64Var(&f.options.Threshold, "threshold", 0.5, "report a pair whose two directions together pass this probability")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "the seed of anything random")
 }
@@ -45,5 +47,5 @@ func (f *methodFlags) check() error {
 
 // key stands for all about the method that a stored result depends on.
 func (f *methodFlags) key() string {
-	return fmt.Sprintf("%s %+v %s", version(), f.options, shard.DigestFiles(f.options.Weights))
+	return fmt.Sprintf("%s %+v %s", version(), f.options, shard.DigestFiles(f.options.Weights, f.options.NameWeights))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/discover/diagnose"
+	"github.com/etio/etio/internal/discover/names"
 	"github.com/etio/etio/table"
 )
 
@@ -20,17 +21,21 @@ type Options struct {
 	Threshold               float64
 	Seed                    uint64
 	Progress                func(stage string, done, total int)
+	UseNames                bool
+	NameWeights             string
 	// OpenWeights returns the content of a weight file, or of built-in weights.
 	OpenWeights func(name string) ([]byte, error)
 }
 
 // Result is etio.Discovery, which describes it.
 type Result struct {
-	Graph    *graph.Graph
-	Signs    []int
-	Method   string
-	RowsUsed int
-	Warnings []table.Warning
+	Graph          *graph.Graph
+	Signs          []int
+	Method         string
+	RowsUsed       int
+	Warnings       []table.Warning
+	Suggested      []names.Suggestion
+	SettledByNames []bool
 }
 
 // Find estimates, for every pair of columns, the probability that one directly causes the other.
@@ -46,6 +51,10 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 		return nil, err
 	}
 	constraints, err := options.Knowledge.Resolve(t.Names())
+	if err != nil {
+		return nil, err
+	}
+	named, err := readNames(t, options)
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +76,25 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	}
 
 	widen := func(m [][]float64) [][]float64 { return widened(m, report.Keep, len(t.Columns)) }
-	g, err := graph.FromProbabilities(t.Names(), widen(found.probability), cmp.Or(options.Threshold, 0.5), constraints)
+	threshold := cmp.Or(options.Threshold, 0.5)
+	fromData, err := graph.FromProbabilities(t.Names(), widen(found.probability), threshold, constraints)
 	if err != nil {
 		return nil, err
 	}
+	g := fromData
+	if options.UseNames {
+		g, err = graph.FromProbabilities(t.Names(), named.Weigh(fromData.Probability), threshold, constraints)
+		if err != nil {
+			return nil, err
+		}
+	}
+	settled := names.Settled(g, fromData)
 	g.Confounded = widen(found.confounded)
 	return &Result{
 		Graph: g, Signs: signs(t, g), Method: method, RowsUsed: found.rowsUsed,
-		Warnings: slices.Concat(t.Warnings, report.Warnings, found.warnings),
+		Suggested: named.Suggest(g, constraints), SettledByNames: settled,
+		Warnings: slices.Concat(t.Warnings, report.Warnings, found.warnings,
+			diagnose.Density(len(g.Edges), len(report.Keep)), settledWarnings(g, settled)),
 	}, nil
 }
 

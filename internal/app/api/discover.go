@@ -22,19 +22,29 @@ type Column struct {
 	Missing int        `json:"missing"`
 }
 
+// Edge is a discovered edge.
+type Edge struct {
+	graph.DocumentEdge
+	SettledByNames bool `json:"settled_by_names,omitempty"`
+}
+
 // Discovery is the answer of [Client.Discover].
 type Discovery struct {
 	graph.Document
-	Method   string           `json:"method"`
-	RowCount int              `json:"row_count"`
-	RowsUsed int              `json:"rows_used"`
-	Columns  []Column         `json:"columns"`
-	SetAside []table.SetAside `json:"set_aside"`
-	Warnings []table.Warning  `json:"warnings"`
+	// Edges stands in for the document's.
+	Edges     []Edge            `json:"edges"`
+	Suggested []etio.Suggestion `json:"suggested"`
+	Method    string            `json:"method"`
+	RowCount  int               `json:"row_count"`
+	RowsUsed  int               `json:"rows_used"`
+	Columns   []Column          `json:"columns"`
+	SetAside  []table.SetAside  `json:"set_aside"`
+	Warnings  []table.Warning   `json:"warnings"`
 
-	// Found and Table serve the other formats.
-	Found *etio.Discovery `json:"-"`
-	Table *table.Table    `json:"-"`
+	// These serve the other formats.
+	Found     *etio.Discovery `json:"-"`
+	Table     *table.Table    `json:"-"`
+	UsedNames bool            `json:"-"`
 }
 
 // Discover finds which column causes which.
@@ -49,10 +59,16 @@ func (c *Client) Discover(ctx context.Context, request DiscoverRequest) (*Discov
 	if err != nil {
 		return nil, err
 	}
+	document := found.Graph.Document()
+	edges := make([]Edge, len(document.Edges))
+	for i, edge := range document.Edges {
+		edges[i] = Edge{edge, found.SettledByNames[i]}
+	}
 	return &Discovery{
-		Document: found.Graph.Document(), Method: found.Method, RowCount: t.Rows(), RowsUsed: found.RowsUsed,
+		Document: document, Edges: edges, Suggested: append([]etio.Suggestion{}, found.Suggested...),
+		Method: found.Method, RowCount: t.Rows(), RowsUsed: found.RowsUsed,
 		Columns: columnsOf(t), SetAside: append([]table.SetAside{}, t.SetAside...), Warnings: c.Envelope(found.Warnings).Warnings,
-		Found: found, Table: t,
+		Found: found, Table: t, UsedNames: options.UseNames,
 	}, nil
 }
 

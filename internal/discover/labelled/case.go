@@ -32,11 +32,7 @@ func (c *Case) Before(i, j int) bool {
 
 // Read reads the case's table and labels. A column that they name is never set aside.
 func (e Entry) Read(ctx context.Context) (*Case, error) {
-	forbidden, err := readPairs(ctx, filepath.Join(e.Folder, forbiddenFile))
-	if err != nil {
-		return nil, err
-	}
-	known, err := readPairs(ctx, filepath.Join(e.Folder, truthFile))
+	forbidden, known, err := e.readLabels(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +56,38 @@ func (e Entry) Read(ctx context.Context) (*Case, error) {
 		return nil, fmt.Errorf("%s: %w", e.Folder, err)
 	}
 	return c, nil
+}
+
+// Order returns the pairs of names for which [Case.Before] holds, without reading the table.
+func (e Entry) Order(ctx context.Context) ([][2]string, error) {
+	forbidden, known, err := e.readLabels(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isForbidden := map[[2]string]bool{}
+	for row, from := range forbidden.from {
+		isForbidden[[2]string{from, forbidden.to[row]}] = true
+	}
+	var order [][2]string
+	for row, from := range known.from {
+		order = append(order, [2]string{from, known.to[row]})
+	}
+	for row, later := range forbidden.from {
+		pair := [2]string{forbidden.to[row], later}
+		if !isForbidden[pair] {
+			order = append(order, pair)
+		}
+	}
+	slices.SortFunc(order, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	return slices.Compact(order), nil
+}
+
+func (e Entry) readLabels(ctx context.Context) (forbidden, known pairs, err error) {
+	forbidden, err = readPairs(ctx, filepath.Join(e.Folder, forbiddenFile))
+	if err == nil {
+		known, err = readPairs(ctx, filepath.Join(e.Folder, truthFile))
+	}
+	return forbidden, known, err
 }
 
 // checkOrder refuses labels that contradict each other.

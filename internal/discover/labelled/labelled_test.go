@@ -61,6 +61,9 @@ func TestCasesAreReadWithTheirFamiliesAndOrder(t *testing.T) {
 	if !slices.Equal(order, []string{"age<pain", "dose<pain"}) {
 		t.Errorf("the order is %q", order)
 	}
+	if pairs, err := entries[0].Order(t.Context()); err != nil || !slices.Equal(pairs, [][2]string{{"age", "pain"}, {"dose", "pain"}}) {
+		t.Errorf("the order by name is %q: %v", pairs, err)
+	}
 	if c.Rows != "panel" || c.Field != "medicine" || !slices.Equal(c.Randomized, []bool{false, true, false, false}) {
 		t.Errorf("the labels are %+v and %v", c.Entry, c.Randomized)
 	}

@@ -26,8 +26,8 @@ type Options struct {
 	IgnoreExperiments bool
 }
 
-// Run scores one case. The method sees its columns shuffled and renamed, since their order and names
-// often give the answer away.
+// Run scores one case. The method sees its columns shuffled and, unless it is to use names, renamed,
+// since their order and names often give the answer away.
 func Run(ctx context.Context, c Case, options Options) (Score, error) {
 	t, compare, err := c.read(ctx)
 	if err != nil {
@@ -72,7 +72,9 @@ func disguise(original *table.Table, options Options, random *rand.Rand) (t *tab
 		t.Condition, t.Conditions = original.Condition, original.Conditions
 	}
 	for i, column := range original.Columns {
-		column.Name = fmt.Sprintf("v%d", place[i]+1)
+		if !options.Discover.UseNames {
+			column.Name = fmt.Sprintf("v%d", place[i]+1)
+		}
 		if options.IgnoreExperiments {
 			column.Intervened = nil
 		}
