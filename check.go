@@ -10,6 +10,7 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/causal/indep"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
@@ -65,12 +66,20 @@ const uninformativeShare = 0.25
 
 // Check tests the conditional independences that g implies, with a test that sees nonlinear
 // dependence, at 5% for all of them together. It also compares g with shuffled copies of itself.
-// A column that g does not name is taken to have no edges, with a warning.
+// A column that g does not name is taken to have no edges, with a warning. The table's clusters,
+// weights and frequencies are allowed for.
 func Check(ctx context.Context, t *table.Table, g *graph.Graph, options CheckOptions) (*CheckResult, error) {
 	if t == nil || g == nil {
 		return nil, errors.New("a check needs a table and a graph")
 	}
 	if err := t.CheckUsable(); err != nil {
+		return nil, err
+	}
+	if t.Design.Time != nil {
+		return nil, errors.New("a check of a graph without lags cannot honour `time`")
+	}
+	t, err := worth.Observations(t)
+	if err != nil {
 		return nil, err
 	}
 	aligned, err := conformed(g, t, options.Knowledge)
@@ -139,8 +148,10 @@ func checkWarnings(t *table.Table, supplied *graph.Graph, found *indep.Result) [
 	if gappy != nil {
 		warn("missing-values", gappy, "cells are missing in %s; each test uses the rows that have all its variables", inWords(gappy))
 	}
-	if t.Rows() > indep.MaxRows {
-		warn("rows-sampled", nil, "the tests use %d of the %d rows, drawn at random", indep.MaxRows, t.Rows())
+	if found.Rows < t.Rows() && t.Design.Weights != nil {
+		warnings = append(warnings, worth.DrawWarning(t, "the tests", found.Rows))
+	} else if found.Rows < t.Rows() {
+		warn("rows-sampled", nil, "the tests use %d of the %d rows, drawn at random", found.Rows, t.Rows())
 	}
 	if found.Untested > 0 {
 		warn("untested", nil, "%d of the %d implied independences could not be tested: a column is constant, or too few rows have all the variables", found.Untested, found.Tests+found.Untested)

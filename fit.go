@@ -8,6 +8,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
@@ -32,7 +33,8 @@ func MechanismNames() []string {
 	return []string{scm.Auto: "auto", scm.Kernel: "kernel", scm.Network: "condfip", scm.PlainNetwork: "condfip-plain"}
 }
 
-// Fit fits a causal model. The model keeps the table, which must not change afterwards.
+// Fit fits a causal model. The model keeps the table, which must not change afterwards. A frequency table
+// is expanded first, and of a weighted one the mechanisms see rows drawn in proportion to the weights.
 func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error) {
 	method := slices.Index(MechanismNames(), cmp.Or(options.Mechanisms, "auto"))
 	if method < 0 {
@@ -41,8 +43,11 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
+	t, err := worth.Observations(t)
+	if err != nil {
+		return nil, err
+	}
 	c := contents{Table: t, Knowledge: options.Discover.Knowledge, Method: scm.Method(method)}
-	var err error
 	if c.Weights, err = mechanismWeights(options.Weights); err != nil {
 		return nil, err
 	}
@@ -54,6 +59,8 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	if err != nil {
 		return nil, err
 	}
+	c.Drawn = worth.DrawWithEveryLevel(t, options.Discover.Seed)
+	c.Warnings = append(c.Warnings, worth.ModelWarnings(t, c.Drawn)...)
 	m, err := newModel(c)
 	if err == nil && !options.OnDemand {
 		_, err = m.system(ctx)

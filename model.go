@@ -7,6 +7,7 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
@@ -33,6 +34,8 @@ type contents struct {
 	Warnings   []table.Warning
 	// Weights are Cond-FiP's, or nil for the built-in ones.
 	Weights []byte
+	// Drawn lists the rows that stand for a weighted table, and is nil for any other.
+	Drawn []int
 
 	// format1 marks a model that was loaded from a file of format 1. It keeps the answers that it gave.
 	format1 bool
@@ -41,7 +44,7 @@ type contents struct {
 func newModel(c contents) (*Model, error) {
 	m := &Model{contents: c}
 	var err error
-	m.profile, err = newProfile(c.Table)
+	m.profile, err = newProfile(worth.Drawn(c.Table, c.Drawn))
 	if err != nil {
 		return nil, err
 	}

@@ -60,5 +60,5 @@ func (s *savedModel) consistent() bool {
 	c := &s.Contents
 	return c.Table != nil && c.Graph != nil && c.Table.CheckUsable() == nil && c.Graph.Validate() == nil &&
 		slices.Equal(c.Graph.Variables, c.Table.Names()) && len(s.Mechanisms) == len(c.Table.Columns) &&
-		int(c.Method) < len(MechanismNames())
+		int(c.Method) < len(MechanismNames()) && !slices.ContainsFunc(c.Drawn, func(row int) bool { return row < 0 || row >= c.Table.Rows() })
 }

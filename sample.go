@@ -48,7 +48,7 @@ func (m *Model) SampleEach(ctx context.Context, options SampleOptions, use func(
 	if err != nil {
 		return nil, err
 	}
-	rows := cmp.Or(options.Rows, m.data.Rows)
+	rows := cmp.Or(options.Rows, m.Table().Rows())
 	var noise scm.Frame
 	if options.Noise != nil {
 		if rows = options.Noise.Rows(); rows == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/discover/diagnose"
 	"github.com/etio/etio/internal/discover/names"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
@@ -50,6 +51,10 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
+	t, err = worth.Observations(t)
+	if err != nil {
+		return nil, err
+	}
 	constraints, err := options.Knowledge.Resolve(t.Names())
 	if err != nil {
 		return nil, err
@@ -66,18 +71,17 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 		return nil, fmt.Errorf("a table needs two usable columns, and all here but %q are constant or copies of it", t.Columns[report.Keep[0]].Name)
 	}
 
-	kept := &table.Table{Condition: t.Condition, Conditions: t.Conditions}
-	for _, i := range report.Keep {
-		kept.Columns = append(kept.Columns, t.Columns[i])
+	views, err := worth.NewViews(ctx, t, options.Seed)
+	if err != nil {
+		return nil, err
 	}
-	found, err := estimator(ctx, kept, constraints.Select(report.Keep))
+	found, err := estimator.onViews(ctx, t, views, report.Keep, constraints)
 	if err != nil {
 		return nil, err
 	}
 
-	widen := func(m [][]float64) [][]float64 { return widened(m, report.Keep, len(t.Columns)) }
 	threshold := cmp.Or(options.Threshold, 0.5)
-	fromData, err := graph.FromProbabilities(t.Names(), widen(found.probability), threshold, constraints)
+	fromData, err := graph.FromProbabilities(t.Names(), found.probability, threshold, constraints)
 	if err != nil {
 		return nil, err
 	}
@@ -89,11 +93,11 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 		}
 	}
 	settled := names.Settled(g, fromData)
-	g.Confounded = widen(found.confounded)
+	g.Confounded = found.confounded
 	return &Result{
-		Graph: g, Signs: signs(t, g), Method: method, RowsUsed: found.rowsUsed,
+		Graph: g, Signs: signsInViews(views, g), Method: method, RowsUsed: found.rowsUsed,
 		Suggested: named.Suggest(g, constraints), SettledByNames: settled,
-		Warnings: slices.Concat(t.Warnings, report.Warnings, found.warnings,
+		Warnings: slices.Concat(t.Warnings, report.Warnings, views.Warnings, found.warnings,
 			diagnose.Density(len(g.Edges), len(report.Keep)), settledWarnings(g, settled)),
 	}, nil
 }

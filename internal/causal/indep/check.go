@@ -10,6 +10,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/num/linalg"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
@@ -49,6 +50,8 @@ type Result struct {
 	Shuffles, AsGood int
 	// Turned is the graph as tested if it passes only with other colliders at its undecided edges.
 	Turned *graph.Graph
+	// Rows counts those on which the tests were made.
+	Rows int
 }
 
 // data is a table made ready for testing.
@@ -56,18 +59,23 @@ type data struct {
 	rows      int
 	variables []variable // the columns, then the batch if there is one
 	batch     []int
-	gram      *gram
+	// cluster numbers the groups within which rows may depend on each other. It is nil if none do.
+	cluster []int
+	gram    *gram
 }
 
 // withBatch adds the batch, which may shift any variable, to the given ones.
 func (d *data) withBatch(given []int) []int { return slices.Concat(given, d.batch) }
 
-func newData(t *table.Table, seed uint64) *data {
-	rows := linalg.Sequence(t.Rows())
-	if len(rows) > MaxRows {
-		rows = rand.New(rand.NewPCG(seed, 0)).Perm(len(rows))[:MaxRows]
+func newData(ctx context.Context, t *table.Table, seed uint64) (*data, error) {
+	rows := worth.Draw(t, seed)
+	if rows == nil {
+		rows = linalg.Sequence(t.Rows())
 	}
-	d := &data{rows: len(rows)}
+	if len(rows) > MaxRows {
+		rows = linalg.Pick(rows, rand.New(rand.NewPCG(seed, 0)).Perm(len(rows))[:MaxRows])
+	}
+	d := &data{rows: len(rows), cluster: clustersOf(t.Design, rows)}
 	for c := range t.Columns {
 		d.variables = append(d.variables, newVariable(&t.Columns[c], rows))
 	}
@@ -79,12 +87,21 @@ func newData(t *table.Table, seed uint64) *data {
 		d.batch, d.variables = []int{len(d.variables)}, append(d.variables, newVariable(&batch, rows))
 	}
 	d.gram = newGram(d)
-	return d
+	if worth.Clusters(t.Design) == nil {
+		return d, nil
+	}
+	var err error
+	d.gram.rows, err = worth.EffectiveRows(ctx, t.Select(rows))
+	return d, err
 }
 
-// Check tests a valid graph whose variables are the table's columns, in order.
+// Check tests a valid graph whose variables are the table's columns, in order. It allows for the table's
+// clusters and weights; frequencies must have been expanded.
 func Check(ctx context.Context, t *table.Table, g *graph.Graph, seed uint64) (*Result, error) {
-	d := newData(t, seed)
+	d, err := newData(ctx, t, seed)
+	if err != nil {
+		return nil, err
+	}
 	result, err := d.test(ctx, g)
 	if err != nil {
 		return nil, err
@@ -100,6 +117,7 @@ func Check(ctx context.Context, t *table.Table, g *graph.Graph, seed uint64) (*R
 			}
 		}
 	}
+	result.Rows = d.rows
 	result.Shuffles, result.AsGood, err = d.compareWithShuffles(ctx, g, seed)
 	return result, err
 }

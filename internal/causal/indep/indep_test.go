@@ -59,7 +59,10 @@ func TestResidualTestHoldsItsLevel(t *testing.T) {
 					columns[c].Values = append(columns[c].Values, value)
 				}
 			}
-			d := newData(&table.Table{Columns: columns}, 0)
+			d, err := newData(t.Context(), &table.Table{Columns: columns}, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
 			test := d.newResidualTest(claim{variable: 1, given: []int{0}})
 			if test == nil {
 				continue
@@ -104,7 +107,11 @@ func TestWideTableCountsWhatCannotBeTested(t *testing.T) {
 			}
 		}
 		clear(wide.Columns[5].Values)
-		result, err := newData(wide, 0).test(t.Context(), &graph.Graph{Variables: wide.Names()})
+		d, err := newData(t.Context(), wide, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := d.test(t.Context(), &graph.Graph{Variables: wide.Names()})
 		if err != nil || result.Untested != untested || result.Tests != pairs-untested {
 			t.Errorf("%d rows: got %+v, %v; want %d of %d untested", rows, result, err, untested, pairs)
 		}

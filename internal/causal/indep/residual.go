@@ -24,6 +24,7 @@ const (
 // small, and needs no assumption about the noise.
 type residualTest struct {
 	rows     []int // those in which the variable and the given ones are observed
+	cluster  []int // of each of those, or nil
 	inputs   [][]float64
 	smoother *regress.Smoother // nil when nothing is given
 	// left is what the given variables leave of this one: of its level and its spread, or of each category.
@@ -48,6 +49,9 @@ func (d *data) newResidualTest(c claim) *residualTest {
 	}
 	if len(test.rows) < max(minRows, 2*len(test.inputs)) || len(v.features) == 0 {
 		return nil
+	}
+	if d.cluster != nil {
+		test.cluster = linalg.Pick(d.cluster, test.rows)
 	}
 	if len(test.inputs) > 0 {
 		test.smoother = regress.NewSmoother(test.inputs, len(test.rows))
@@ -136,6 +140,9 @@ func (t *residualTest) against(w *variable, residuals func([]float64) []float64)
 			correlation, z, rows := covariance(own, other)
 			if rows < minRows {
 				return result, false
+			}
+			if t.cluster != nil && z > 0 {
+				z = clustered(z, own, other, t.cluster)
 			}
 			if z > strongest {
 				strongest, result.Correlation, result.Rows = z, math.Abs(correlation), rows
