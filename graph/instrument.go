@@ -6,16 +6,16 @@ package graph
 // among their ancestors does (van der Zander, Textor and Liśkiewicz, 2015). The search is linear for each Z.
 func (p *problem) instrument() (Identification, bool) {
 	usable := p.observed.minus(p.affected).minus(p.forbidden)
-	untried := usable.minus(p.given)
-	for _, at := range p.backDoor.explore(p.cause, p.given, usable).steps {
+	// What shields the outcome is among the covariates of every Z, so no Z lies in or behind it.
+	always := p.shield(usable, p.outcome)
+	untried := usable.minus(always)
+	for _, at := range p.backDoor.explore(p.cause, always, usable).steps {
 		z := at.node
 		if !untried.has(z) {
 			continue
 		}
 		untried.remove(z)
-		above := p.backDoor.ancestors(p.given.union(p.whole.set(z, p.outcome)))
-		shield := above.intersection(usable).minus(p.whole.set(z))
-		covariates := p.backDoor.explore(p.outcome, shield, above).reached.intersection(shield).union(p.given)
+		covariates := p.shield(usable, z)
 		valid := usable.minus(covariates).minus(p.backDoor.connected(p.outcome, covariates))
 		if !valid.has(z) || !p.backDoor.connected(p.cause, covariates).has(z) {
 			continue
@@ -28,6 +28,14 @@ func (p *problem) instrument() (Identification, bool) {
 		}, true
 	}
 	return Identification{}, false
+}
+
+// shield returns the given variables, and the usable ones that are met first from the outcome in the
+// moral graph of its ancestors, theirs and z's.
+func (p *problem) shield(usable bitset, z int) bitset {
+	above := p.backDoor.ancestors(p.given.union(p.whole.set(z, p.outcome)))
+	walls := above.intersection(usable).minus(p.whole.set(z))
+	return p.backDoor.explore(p.outcome, walls, above).reached.intersection(walls).union(p.given)
 }
 
 // neededBy returns covariates without those that the instruments can do without.
