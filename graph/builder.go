@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // maxVariables bounds what a file can make a reader allocate, which grows with its square.
@@ -15,14 +12,9 @@ const maxVariables = 10000
 
 var errTooManyVariables = fmt.Errorf("the graph has more than %d variables", maxVariables)
 
-// mark is the sort of line that a file draws from one variable to another.
-type mark uint8
-
-const (
-	directed   mark = iota // a → b
-	undirected             // a — b: undecided
-	bidirected             // a ↔ b: a hidden common cause
-)
+// leastListed is the probability below which a listed pair is only a faint chance, unless the file says
+// whether it is decided, as Etio's own do for every edge.
+const leastListed = 0.05
 
 // builder gathers what a reader finds, in any format, and makes a valid Graph of it.
 type builder struct {
@@ -31,10 +23,26 @@ type builder struct {
 	edgeAt     map[[2]int]int // by ascending ends
 	confounded map[[2]int]float64
 	latent     map[int]bool
+
+	// line is where the reader is, and lines where each edge was.
+	line  int
+	lines []int
+	// ancestral is set for a MAG or PAG, whose arrows do not all rule out a hidden cause.
+	ancestral bool
+
+	// faint holds the probabilities of the pairs without an edge, by cause and effect.
+	faint map[[2]int]float64
+	// unweighed is set once an edge has no probability.
+	unweighed bool
+	marker    string
+	notes     []note
 }
 
 func newBuilder() *builder {
-	return &builder{index: map[string]int{}, edgeAt: map[[2]int]int{}, confounded: map[[2]int]float64{}, latent: map[int]bool{}}
+	return &builder{
+		index: map[string]int{}, edgeAt: map[[2]int]int{}, confounded: map[[2]int]float64{},
+		latent: map[int]bool{}, faint: map[[2]int]float64{},
+	}
 }
 
 // variable returns the index of a name, adding it if it is new.
@@ -65,97 +73,54 @@ func (b *builder) declare(name string, latent bool) error {
 	return err
 }
 
-// attributes are what a file says about one edge, by lower-case key.
-type attributes map[string]string
-
-// probability returns the value of a key, or NaN if it has none.
-func (a attributes) probability(key string) (float64, error) {
-	text := strings.TrimSpace(a[key])
-	if text == "" || text == "NA" {
-		return math.NaN(), nil
-	}
-	number, percent := strings.CutSuffix(text, "%")
-	p, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
-	if percent {
-		p /= 100
-	}
-	if err != nil || !isProbability(p) {
-		return 0, fmt.Errorf("%s is %q, not a number from 0 to 1", key, text)
-	}
-	return p, nil
+func errSelected(name string) error {
+	return fmt.Errorf("%q is marked as selecting the rows, which Etio cannot allow for; take the mark off and, if it is a column, select by it with `where`", name)
 }
 
-func parseTruth(key, text string) (bool, error) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "true", "t", "yes", "y", "1":
-		return true, nil
-	case "false", "f", "no", "n", "0":
-		return false, nil
+func (b *builder) pair(left, right string) (from, to int, err error) {
+	if from, err = b.variable(left); err == nil {
+		to, err = b.variable(right)
 	}
-	return false, fmt.Errorf("%s is %q, not true or false", key, text)
+	return from, to, err
 }
 
-// link records one line of a file. The attributes probability, reverse and decided refine it.
-func (b *builder) link(fromName, toName string, line mark, about attributes) error {
-	from, err := b.variable(fromName)
+// link records one line of a file, as its attributes refine it.
+func (b *builder) link(left, right string, drawn ends, about attributes) error {
+	from, to, err := b.pair(left, right)
 	if err != nil {
 		return err
 	}
-	to, err := b.variable(toName)
+	if drawn.leftHead && !drawn.rightHead {
+		from, to = to, from
+	}
+	edge, weighed, err := about.edge(drawn)
 	if err != nil {
 		return err
 	}
-	if from == to {
-		return b.graph.cycle(from, to)
-	}
-	edge := Edge{From: from, To: to, Decided: line == directed, Doubt: Doubt(about["doubt"])}
-	if text := about["decided"]; strings.TrimSpace(text) != "" {
-		if edge.Decided, err = parseTruth("decided", text); err != nil {
-			return err
-		}
-	}
-	if edge.Probability, err = about.probability("probability"); err != nil {
-		return err
-	}
-	if edge.Reverse, err = about.probability("reverse"); err != nil {
-		return err
-	}
-	given := !math.IsNaN(edge.Probability)
-	if !given {
-		edge.Probability = 1
-	}
-	if line == bidirected {
-		b.confounded[ascending(from, to)] = edge.Probability
-		return nil
-	}
-	if !edge.Decided && (!given || math.IsNaN(edge.Reverse)) {
-		edge.Probability /= 2 // a lone figure on an undecided edge is for both directions together
-		edge.Reverse = edge.Probability
-	} else if math.IsNaN(edge.Reverse) {
-		edge.Reverse = 0
-	}
-	return b.add(edge)
-}
-
-// with returns a copy of a in which a key has a value.
-func (a attributes) with(key, value string) attributes {
-	more := attributes{}
-	maps.Copy(more, a)
-	more[key] = value
-	return more
-}
-
-// linkByHeads is link for a line with or without an arrowhead at either end.
-func (b *builder) linkByHeads(left, right string, leftHead, rightHead bool, about attributes) error {
+	edge.From, edge.To = from, to
+	b.unweighed = b.unweighed || !weighed && drawn != bidirected && !b.latent[from]
 	switch {
-	case leftHead && rightHead:
-		return b.link(left, right, bidirected, about)
-	case leftHead:
-		return b.link(right, left, directed, about)
-	case rightHead:
-		return b.link(left, right, directed, about)
+	case edge.Adjacent() == 0, edge.Probability == 0 && edge.Decided:
+	case from == to:
+		return b.graph.cycle(from, to)
+	case drawn == bidirected:
+		b.confounded[ascending(from, to)] = edge.Probability
+	case edge.Adjacent() < leastListed && about["decided"]+about["reverse"] == "":
+		b.addFaint(edge)
+	default:
+		return b.add(edge)
 	}
-	return b.link(left, right, undirected, about)
+	return nil
+}
+
+func (b *builder) addFaint(edge Edge) {
+	if edge.From == edge.To {
+		return
+	}
+	b.faint[[2]int{edge.From, edge.To}] = edge.Probability
+	if edge.Reverse > 0 {
+		b.faint[[2]int{edge.To, edge.From}] = edge.Reverse
+	}
 }
 
 func (b *builder) add(edge Edge) error {
@@ -163,7 +128,7 @@ func (b *builder) add(edge Edge) error {
 	e, repeated := b.edgeAt[ends]
 	if !repeated {
 		b.edgeAt[ends] = len(b.graph.Edges)
-		b.graph.Edges = append(b.graph.Edges, edge)
+		b.graph.Edges, b.lines = append(b.graph.Edges, edge), append(b.lines, b.line)
 		return nil
 	}
 	switch first := b.graph.Edges[e]; {
@@ -172,7 +137,7 @@ func (b *builder) add(edge Edge) error {
 	case first.Decided && first.From != edge.From:
 		return fmt.Errorf("%w; if the direction is open, give the edge once, as undecided", b.graph.cycle(edge.To, edge.From, edge.To))
 	case edge != first && edge != first.turned():
-		return fmt.Errorf("%s is given twice, with different probabilities", b.graph.spell([]int{edge.From, edge.To}))
+		return fmt.Errorf("%s is given twice, with different probabilities or marks", b.graph.spell([]int{edge.From, edge.To}))
 	}
 	return nil
 }
@@ -184,18 +149,42 @@ func (b *builder) finish() (*Graph, error) {
 	if err := g.validateParts(); err != nil {
 		return nil, err
 	}
-	if err := g.settle(); err != nil {
+	if err := b.readNotes(); err != nil {
 		return nil, err
 	}
-	if len(b.confounded)+len(g.Latent) > 0 && g.Confounded == nil {
-		g.Confounded = squareMatrix(len(g.Variables))
+	if err := g.settle(); err != nil {
+		return nil, atLine(b.lineClosing(err), err)
 	}
-	for a, sharing := range g.sharingLatent() {
-		for b := range sharing.members() {
-			if a != b {
-				g.Confounded[a][b] = 1
-			}
+	b.addHiddenCauses()
+	if b.ancestral {
+		g.doubtInvisibleEdges()
+	}
+	if len(b.latent) > 0 {
+		g = g.withoutLatent(b.latent)
+	}
+	b.restoreDoubt(g)
+	return g, nil
+}
+
+// lineClosing returns the last line that holds an edge of the cycle in err.
+func (b *builder) lineClosing(err error) int {
+	line := 0
+	if found, ok := errors.AsType[*CycleError](err); ok {
+		for i, name := range found.Cycle[1:] {
+			line = max(line, b.lines[b.edgeAt[ascending(b.index[found.Cycle[i]], b.index[name])]])
 		}
+	}
+	return line
+}
+
+// addHiddenCauses makes the graph's Confounded and Latent tell the same.
+func (b *builder) addHiddenCauses() {
+	g := &b.graph
+	if len(b.confounded)+len(g.Latent) == 0 {
+		return
+	}
+	if g.Confounded == nil {
+		g.Confounded = squareMatrix(len(g.Variables))
 	}
 	for _, ends := range slices.SortedFunc(maps.Keys(b.confounded), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		p := b.confounded[ends]
@@ -204,8 +193,10 @@ func (b *builder) finish() (*Graph, error) {
 		}
 		g.Confounded[ends[0]][ends[1]], g.Confounded[ends[1]][ends[0]] = p, p
 	}
-	if len(b.latent) == 0 {
-		return g, nil
+	for v, sharing := range g.sharingLatent() {
+		sharing.remove(v)
+		for other := range sharing.members() {
+			g.Confounded[v][other] = 1
+		}
 	}
-	return g.withoutLatent(b.latent), nil
 }

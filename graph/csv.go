@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -14,16 +13,39 @@ import (
 	"github.com/etio/etio/internal/base/formula"
 )
 
-// writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to".
+// writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to". Only a
+// graph with stated hidden causes or edges in doubt has the column "type".
 func writeCSV(out *strings.Builder, g *Graph) error {
-	out.WriteString("from,to,probability,reverse,adjacent,decided\n")
+	var hidden []HiddenCause
+	for _, latent := range g.latents(false) {
+		for i, a := range latent.Effects {
+			for _, b := range latent.Effects[i+1:] {
+				hidden = append(hidden, HiddenCause{A: a, B: b})
+			}
+		}
+	}
+	typed := len(hidden) > 0 || slices.ContainsFunc(g.Edges, func(edge Edge) bool { return edge.Doubt != NoDoubt })
+	row := func(cells, mark string) {
+		if typed {
+			cells += "," + mark
+		}
+		out.WriteString(cells + "\n")
+	}
+	ends := func(a, b int) string { return csvCell(g.Variables[a]) + "," + csvCell(g.Variables[b]) }
+	row("from,to,probability,reverse,adjacent,decided", "type")
 	for _, edge := range g.Edges {
-		fmt.Fprintf(out, "%s,%s,%s,%s,%s,%t\n", csvCell(g.Variables[edge.From]), csvCell(g.Variables[edge.To]),
-			decimal(edge.Probability), decimal(edge.Reverse), decimal(edge.Adjacent()), edge.Decided)
+		row(fmt.Sprintf("%s,%s,%s,%s,%t", ends(edge.From, edge.To), decimal(edge.Probability), decimal(edge.Reverse), decimal(edge.Adjacent()), edge.Decided),
+			csvCell(edge.symbol()))
+		if edge.Doubt == MayBeConfounded {
+			hidden = append(hidden, HiddenCause{A: edge.From, B: edge.To})
+		}
+	}
+	for _, pair := range hidden {
+		row(ends(pair.A, pair.B)+",,,,", "<->")
 	}
 	for v, edges := range g.incident() {
 		if len(edges) == 0 {
-			out.WriteString(csvCell(g.Variables[v]) + ",,,,,\n")
+			row(csvCell(g.Variables[v])+",,,,,", "")
 		}
 	}
 	return nil
@@ -95,7 +117,13 @@ func readCSV(text string, b *builder) error {
 	for row := 0; ; row++ {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
+			if len(b.graph.Edges) == 0 && slices.Contains(headings, "adjacent") {
+				b.marker = "0 " + b.graph.checksum() // discovery found no edge whose probability could show it
+			}
 			return nil
+		}
+		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
+			return atLine(malformed.StartLine, malformed.Err)
 		}
 		if err != nil {
 			return err
@@ -109,12 +137,15 @@ func readCSV(text string, b *builder) error {
 			continue
 		}
 		line, _ := reader.FieldPos(0)
+		b.line = line
 		if len(cells) <= max(causeAt, effectAt) || len(cells) > len(headings) && strings.Join(cells[len(headings):], "") != "" {
 			return atLine(line, fmt.Errorf("the row has %d cells and the header %d", len(cells), len(headings)))
 		}
 		about := attributes{}
 		for i, cell := range cells[:min(len(cells), len(headings))] {
-			about[headings[i]] = cell
+			if i != causeAt && i != effectAt {
+				about[headings[i]] = cell
+			}
 		}
 		if err := addCSVRow(b, formula.Unescape(cells[causeAt]), formula.Unescape(cells[effectAt]), about); err != nil {
 			return atLine(line, err)
@@ -127,22 +158,48 @@ func addCSVRow(b *builder, from, to string, about attributes) error {
 		_, err := b.variable(from)
 		return err
 	}
-	// R's bnlearn gives the probability of an edge, and that of this direction if there is one.
-	if about["strength"] != "" && about["direction"] != "" {
-		strength, strengthErr := about.probability("strength")
-		direction, directionErr := about.probability("direction")
-		if err := errors.Join(strengthErr, directionErr); err != nil || math.IsNaN(strength*direction) {
-			return fmt.Errorf("strength is %q and direction %q, not numbers from 0 to 1", about["strength"], about["direction"])
-		}
-		if strength <= 0.5 || direction < 0.5 { // the list holds every pair, both ways round
-			_, fromErr := b.variable(from)
-			_, toErr := b.variable(to)
-			return cmp.Or(fromErr, toErr)
-		}
-		about = attributes{
+	if _, isMark := endsOf(about["direction"]); !isMark && about["strength"] != "" && about["direction"] != "" {
+		return addBootstrapRow(b, from, to, about)
+	}
+	return b.linkListed(from, to, about)
+}
+
+// linkListed is link for an edge in a list, whose attributes say how it is drawn.
+func (b *builder) linkListed(from, to string, about attributes) error {
+	drawn, err := listedEnds(about)
+	if err != nil {
+		return err
+	}
+	isDirected, err := about.truth("directed", true)
+	if err != nil {
+		return err
+	}
+	if !isDirected && drawn == forward {
+		drawn = undirected
+	}
+	if about["probability"] == "" {
+		about = about.under(attributes{"probability": about["prob"]})
+	}
+	return b.link(from, to, drawn, about)
+}
+
+// addBootstrapRow reads R's bnlearn, which lists every pair both ways round, with the probability of an
+// edge and that of this direction if there is one.
+func addBootstrapRow(b *builder, from, to string, about attributes) error {
+	strength, strengthErr := about.probability("strength")
+	direction, directionErr := about.probability("direction")
+	if err := errors.Join(strengthErr, directionErr); err != nil || math.IsNaN(strength*direction) {
+		return fmt.Errorf("strength is %q and direction %q, not numbers from 0 to 1", about["strength"], about["direction"])
+	}
+	if strength > 0.5 && direction >= 0.5 {
+		return b.link(from, to, forward, attributes{
 			"probability": decimal(strength * direction), "reverse": decimal(strength * (1 - direction)),
 			"decided": strconv.FormatBool(direction >= decidedShare),
-		}
+		})
 	}
-	return b.link(from, to, directed, about)
+	cause, effect, err := b.pair(from, to)
+	if err == nil {
+		b.addFaint(Edge{From: cause, To: effect, Probability: strength * direction})
+	}
+	return err
 }

@@ -77,6 +77,73 @@ func TestHiddenCausesAndCirclesSurvive(t *testing.T) {
 	}
 }
 
+func TestEveryFormatKeepsHiddenCausesAndCircles(t *testing.T) {
+	g := mustRead(t, `dag { u [latent] u -> {a b} b <-> c c @-> d d @-@ e e -> f [doubt="may-be-confounded"] }`)
+	for _, c := range codecs {
+		back, err := mustRead(t, written(t, g, c.format)).Align(g.Variables)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ends := indexes(g, "e f")
+		if !strings.HasPrefix(summary(back), summary(g)) || back.Edges[0].Doubt != Circle || back.Edges[1].Doubt != Circle ||
+			back.IsAdjustmentSet(Query{Cause: ends[0], Outcome: ends[1]}, nil) {
+			t.Errorf("%s: got %+v", c.format, back)
+		}
+	}
+}
+
+func TestOnlyTheVisibleArrowsOfAPAGRuleOutHiddenCauses(t *testing.T) {
+	// dagitty::adjustmentSets finds a set in the first two, and none in the others.
+	for text, want := range map[string]Strategy{
+		"pag { a @-> x b @-> x x -> y }":                 Adjustment,
+		"mag { a -> b b <-> x b -> y x -> y }":           Adjustment,
+		"mag { x -> y }":                                 NotIdentified,
+		"mag { a -> x a -> y x -> y }":                   NotIdentified,
+		"Graph Nodes:\nx;y\nGraph Edges:\nx --> y pd pl": NotIdentified,
+	} {
+		g := mustRead(t, text)
+		ends := indexes(g, "x y")
+		if got := mustIdentify(t, g, Query{Cause: ends[0], Outcome: ends[1]}); got.Strategy != want {
+			t.Errorf("got %+v for %s", got, text)
+		}
+	}
+}
+
+func TestDoubtSurvivesInEveryFormat(t *testing.T) {
+	found := reportedGraph(abcd, matrix(map[string]float64{"ab": 0.9, "ba": 0.05, "bc": 0.8, "cd": 0.3}), 0.5, nil)
+	found.Confounded = matrix(map[string]float64{"ad": 0.75, "da": 0.75})
+	for _, c := range codecs {
+		text := written(t, found, c.format)
+		back, err := mustRead(t, text).Align(abcd)
+		if err != nil || !back.Discovered() || back.Probability[0][1] != 0.9 {
+			t.Fatalf("%s: got %+v (%v)", c.format, back, err)
+		}
+		if c.format == CSV {
+			if mustRead(t, text+"a,d,,,,\n").Discovered() || !mustRead(t, written(t, &Graph{Variables: abcd}, CSV)).Discovered() {
+				t.Error("a CSV file with an edge typed in, or with none, is misjudged")
+			}
+			continue
+		}
+		if back.Probability[2][3] != 0.3 || back.Confounded[3][0] != 0.75 {
+			t.Errorf("%s lost a faint edge or a suspicion:\n%s", c.format, text)
+		}
+		lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(line, "0.8") })
+		if c.format != JSON && mustRead(t, strings.Join(lines, "\n")).Discovered() {
+			t.Errorf("%s is discovered with an edge deleted", c.format)
+		}
+	}
+	if !mustRead(t, "digraph { a -> b [probability=0.7, reverse=0.1, decided=true] }").Discovered() {
+		t.Error("the edges' probabilities alone do not count")
+	}
+}
+
+func TestDagittyIsGivenNoNameThatItRefuses(t *testing.T) {
+	text := written(t, mustRead(t, "node -> graph -> toString"), Dagitty)
+	if !strings.Contains(text, `"%6Eode" -> "%67raph"`) || strings.Contains(text, "toString") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
 func TestErrorsAreTyped(t *testing.T) {
 	_, err := Read(strings.NewReader("from,to\na,b\nb,a\n"), "")
 	cycle, isCycle := errors.AsType[*CycleError](err)

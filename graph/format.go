@@ -70,16 +70,32 @@ func (g *Graph) Write(w io.Writer, format Format) error {
 		return err
 	}
 	var out strings.Builder
-	if err := c.write(&out, g); err != nil {
+	if err := c.write(&out, g.weighed()); err != nil {
 		return err
 	}
 	_, err = io.WriteString(w, out.String())
 	return err
 }
 
+// weighed returns g with the edges that were given no probability made certain, since a file's 0 means no edge.
+func (g *Graph) weighed() *Graph {
+	weighed := *g
+	weighed.Edges = slices.Clone(g.Edges)
+	for e, edge := range g.Edges {
+		switch {
+		case edge.Decided && edge.Probability == 0:
+			weighed.Edges[e].Probability = 1
+		case edge.Adjacent() == 0:
+			weighed.Edges[e].Probability, weighed.Edges[e].Reverse = 0.5, 0.5
+		}
+	}
+	return &weighed
+}
+
 // Read reads a graph in the given format or, if that is "", in the one that the content shows.
-// An undirected edge is read as undecided, a bidirected one or a latent common cause as confounding.
-// An edge for which the file gives no probability is certain.
+// An undirected edge is read as undecided, and a bidirected one or a latent node as a hidden cause.
+// An edge for which the file gives no probability is certain, and one of probability 0 is no edge.
+// What is wrong with the content comes back as a [ParseError].
 func Read(r io.Reader, format Format) (*Graph, error) {
 	text, err := readText(r)
 	if err != nil {
@@ -102,9 +118,14 @@ func ReadFile(path string) (*Graph, error) {
 	})
 }
 
+var errUnknownFormat = errors.New("not a graph in a known format: JSON, DOT, GML, dagitty, Tetrad text, lines such as a -> b, or a CSV edge list whose header starts from,to")
+
 func parse(text string, format Format) (*Graph, error) {
+	if sniff(text) == "" && isMatrix(text) {
+		return nil, atLine(0, errMatrix)
+	}
 	if format == "" {
-		return nil, errors.New("not a graph in a known format: JSON, DOT, GML, dagitty, Tetrad text, or a CSV edge list whose header starts from,to")
+		return nil, atLine(0, errUnknownFormat)
 	}
 	c, err := codecFor(format)
 	if err != nil {
@@ -116,39 +137,4 @@ func parse(text string, format Format) (*Graph, error) {
 	}
 	g, err := b.finish()
 	return g, atLine(0, err)
-}
-
-// sniff returns the format that the start of a text shows, or "".
-func sniff(text string) Format {
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
-		return JSON
-	}
-	if strings.HasPrefix(strings.TrimSpace(text), tetradNodes) {
-		return Tetrad
-	}
-	words := newLexer(text)
-	first, second := words.take(), words.take()
-	if first.is("Creator", "Version") && second.isValue() || first.is("graph") && second.is("[") {
-		return GML
-	}
-	if second.is("{") || words.take().is("{") || first.is("strict") && words.take().is("{") {
-		switch {
-		case first.is("strict", "graph", "digraph"):
-			return DOT
-		case first.is(dagittyTypes...):
-			return Dagitty
-		}
-	}
-	if _, _, headings := csvHeader(text); headings != nil {
-		return CSV
-	}
-	if strings.Contains(text, "\n"+tetradNodes) {
-		return Tetrad
-	}
-	for line := range strings.Lines(text) { // dagitty also takes bare lines such as a -> b
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !hasArrow(line) {
-			return ""
-		}
-	}
-	return Dagitty
 }

@@ -16,6 +16,7 @@ import (
 var awkwardNames = []string{
 	"=1+1", "'=1+1", "-x", "<script>", `say "hi"`, `back\`, `a\"b`, "a b", " lead", "a;b,c", "größe", "体重", "50%", "%41", "%", "(L)", "[S]",
 	"a->b", "node", "edge", "dag", "1.", "Nodes:", "Graph Edges:", "#1", "a//b", "&amp;", "two\nlines", "tab\t", "\u0085", "from", "0", "{", "NA",
+	"graph", "constructor", "__proto__", "%6Eode", "a→b", "--",
 }
 
 func written(t rapid.TB, g *Graph, format Format) string {
@@ -55,6 +56,9 @@ func checkRoundTrip(t rapid.TB, g *Graph) {
 				math.Abs(got.Probability-want.Probability) > tolerance || math.Abs(got.Reverse-want.Reverse) > tolerance {
 				t.Fatalf("%+v became %+v in\n%s", want, got, text)
 			}
+		}
+		if g.Discovered() && c.format != CSV && !back.Discovered() {
+			t.Fatalf("no longer discovered:\n%s", text)
 		}
 		if c.format == JSON && len(g.Variables) > 0 && (!reflect.DeepEqual(back.Probability, g.Probability) || !reflect.DeepEqual(back.Confounded, g.Confounded)) {
 			t.Fatalf("the matrices changed in\n%s", text)
@@ -136,11 +140,37 @@ var foreignFiles = map[string]string{
 	"digraph { 0 [label=a]; 1 [label=b]; 2 [label=c]; 0 -> 1 [dir=both, arrowtail=none, arrowhead=normal]; 1 -> 2 [dir=both arrowtail=odot arrowhead=odot] }": "a>b b-c",
 	`digraph { U [observed="no"]; U -> x; U -> y; x -> y }`:                                                                                                   "x>y x~y",
 	"dag {\nbb=\"0,0,1,1\"\n\"dose mg\" [exposure]\ny [outcome,pos=\"1.0,2.0\"]\ny <- \"dose mg\" [p=\"0.93\"]\nnode <-> y\n}":                                "dose mg>y node~y",
-	"dag { m [latent] x -> m -> {y z} }":      "x>y x>z y~z",
-	"pag { a @-> b <-@ c; c @-@ d; d --@ e }": "a>b c-d c>b d-e",
-	"cause -> effect\ncause <- age\n":         "age>cause cause>effect",
-	"version -> sales\n":                      "version>sales",
-	"x-ray -> dose\ndose -> y\n":              "dose>y x-ray>dose",
+	"dag { m [latent] x -> m -> {y z} }":                                "x>y x>z y~z",
+	"pag { a @-> b <-@ c; c @-@ d; d --@ e }":                           "a>b c-d c>b d-e",
+	"cause -> effect\ncause <- age\n":                                   "age>cause cause>effect",
+	"a, b -> c\nc -> d, e\n":                                            "a>c b>c c>d c>e",
+	"a -> b, b -> c; c -> d d -> e":                                     "a>b b>c c>d d>e",
+	"dag { a, b -> c, d }":                                              "a>c a>d b>c b>d",
+	"{a b} -> c":                                                        "a>c b>c",
+	"a → b\nc←b\na ↔ c\nc => d\nd —> “e f”":                             "a>b a~c b>c c>d d>e f",
+	"blood pressure, age -> stroke risk # a remark\ndose#2 -> age":      "age>stroke risk blood pressure>stroke risk dose#2>age",
+	"a o-> b\nb o-o c\no -> c":                                          "a>b b-c o>c",
+	"x [exposure]\ny [outcome]\nalone\nx -> y\n":                        "x>y",
+	"dag { u [l] v [u] w [latent=1] u -> {a b} v -> {b c} w -> {c d} }": "a~b b~c c~d",
+	"dag { graph [bb=\"0,0,1,1\"] dag -> {a b} }":                       "dag>a dag>b",
+	"from,to,probability\na,b,0.01\nb,c,0\nc,b,0.9\nc,d,0.3\nd,d,0\n":   "c>b c>d",
+	"from,to,type\na,b,<->\nb,c,--\nd,c,<-\nd,e,Undirected\ne,f,\n":     "a~b b-c c>d d-e e>f",
+	"name,direction,to,from,note\n1,<->,b,a,--\n2,->,c,b,--\n":          "a~b b>c",
+	"from,to,directed\na,b,false\n":                                     "a-b",
+	`{"latent": ["u"], "edges": [["u", "a"], ["u", "b"], {"from": "b", "to": "c", "type": "<->"}, {"from": "a", "to": "c", "probability": 0}]}`:                   "a~b b~c",
+	"Graph Nodes:\nx;y;u\n\nGraph Edges:\n1. x --> y [x --> y dd nl]:0.6;[x <-- y]:0.1;[no edge]:0.3;[edge]:0.7 dd nl\n2. u ... x [no edge]:0.8;[u --> x]:0.2;\n": "x>y",
+	"graph [ directed 1 node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 graphics [ sourceArrow \"standard\" ] ] ]":                                           "1>0",
+	// The next are read as dot -Tcanon (Graphviz) reads them.
+	`digraph { x -> y; {node [observed="no"]; U} U -> x; U -> y; V -> y }`:                                "V>y x>y x~y",
+	"digraph { a; node [observed=no]; u -> a; node [observed=yes]; u -> b }":                              "a~b",
+	`digraph { u -> x; u -> y [style="dashed,invis"]; edge [style=invis]; x -> y; x -> z [style=solid] }`: "u>x x>z",
+	"digraph { subgraph s { edge [dir=none]; a -> b } b -> c; subgraph s { d -> e } }":                    "a-b b>c d-e",
+	"digraph { subgraph t { subgraph s { edge [dir=none] } } subgraph s { a -> b } }":                     "a>b",
+	"digraph { subgraph s {a b} x -> subgraph s {c} }":                                                    "x>a x>b x>c",
+	"strict digraph { x -> y; x -> y [dir=back]; edge [dir=none]; x -> y }":                               "y>x",
+	"digraph { a -> b [key=1]; a -> b [key=1, dir=back] }":                                                "b>a",
+	"version -> sales\n":         "version>sales",
+	"x-ray -> dose\ndose -> y\n": "dose>y x-ray>dose",
 	"Creator \"x\"\ngraph [ directed 1 node [ id \"a\" ] node [ id 1 label \"b&amp;&#246;\" graphics [ x -1.0E+2 ] ] edge [ source \"a\" target 1 ] ]":          "a>b&ö",
 	"graph [ node [ id 0 label \"a\" ] node [ id 1 label \"b\" ] edge [ source 0 target 1 ] ]":                                                                  "a-b",
 	"Graph Nodes:\na,b,c,d,(L)\n\nGraph Edges:\n1. b <-- a dd nl\n2. b o-o c\n3. c o-> d\n4. a <-> d\n5. L --> b\n6. L --> c\n\nGraph Attributes:\nBIC: -3.5\n": "a>b a~d b-c b~c c>d",
@@ -163,19 +193,36 @@ func TestReadsWhatOthersWrite(t *testing.T) {
 
 func TestFaultyGraphFilesAreExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n":                                         "empty",
-		"a,b\n0,1\n0,0\n":                             "from,to",
-		"from,to\na,b\nb,c\nc,a\n":                    `cycle: "a" -> "b" -> "c" -> "a"`,
-		"from,to\na,b\nb,a\n":                         `line 3: the edges form a cycle: "a" -> "b" -> "a"`,
-		"from,to\na,b,c\n":                            "line 2: the row has 3 cells",
-		"from,to\n,b\n":                               "line 2: a variable has no name",
-		"from,to,probability\na,b,1.5\n":              `line 2: probability is "1.5"`,
-		"from,to,decided\na,b,maybe\n":                `decided is "maybe"`,
-		`{"format": 2, "edges": {}}`:                  "format 2",
-		`{"nodes": []}`:                               `"edges"`,
-		"{\n\"edges\": [,]}":                          "line 2",
-		`{"edges": [{"source": "a"}]}`:                "an edge looks like",
-		`{"variables": ["a"], "edges": [["a", "b"]]}`: `"b" is not among`,
+		" \n":                                                "empty",
+		"a,b\n0,1\n0,0\n":                                    "from,to",
+		"from,to\na,b\nb,c\nc,a\n":                           `cycle: "a" -> "b" -> "c" -> "a"`,
+		",a,b\na,0,1\nb,0,0\n":                               "adjacency matrix",
+		"[[0, 1],\n[0, 0]]":                                  "adjacency matrix",
+		"a -> b\nb -> c\n\nc -> a\nc -> d":                   "line 4: the edges form a cycle",
+		"a -> b\ny = x":                                      "line 2: y = … is not an edge",
+		"a -> b\nb > c":                                      `line 2: found ">"`,
+		"a -> b, c, d -> e":                                  "line 1: a list between two arrows",
+		"dag {\na -> s\ns [selected] }":                      `line 3: "s" is marked as selecting`,
+		"digraph {\nnode -> a }":                             "line 2: found \"->\" where [ (a variable named node needs quotes)",
+		"digraph {\na -> b [dir=up] }":                       `line 2: dir is "up"`,
+		"digraph {\na [observed=maybe] }":                    `line 2: observed is "maybe"`,
+		"from,to,type\na,b,->\nb,c,~>\n":                     `line 3: the edge's type is "~>"`,
+		"from,to\na,b\nb,\"c\n":                              "line 3",
+		"{\"edges\": [\n[\"a\", \"b\"],\n[\"b\"]]}":          "line 3: edge 2",
+		"{\"edges\": [],\n\"bidirected\": [[\"a\", \"b\"]]}": `line 2: unknown key "bidirected"`,
+		"graph [ node [ id 0 ] ]\nnode [ id 1 ]":             "line 2: this node is not directly within",
+		"Graph Nodes:\na;b\nGraph Edges:\n1. a --> b c":      `line 4: found "c"`,
+		"Graph Nodes:\na;b\nGraph Edges:\nGraph Attributes:\n1. a --> b": "line 5",
+		"from,to\na,b\nb,a\n":                                     `line 3: the edges form a cycle: "a" -> "b" -> "a"`,
+		"from,to\na,b,c\n":                                        "line 2: the row has 3 cells",
+		"from,to\n,b\n":                                           "line 2: a variable has no name",
+		"from,to,probability\na,b,1.5\n":                          `line 2: probability is "1.5"`,
+		"from,to,decided\na,b,maybe\n":                            `decided is "maybe"`,
+		`{"format": 2, "edges": {}}`:                              "format 2",
+		`{"nodes": []}`:                                           `"edges"`,
+		"{\n\"edges\": [,]}":                                      "line 2",
+		`{"edges": [{"source": "a"}]}`:                            "an edge looks like",
+		`{"variables": ["a"], "edges": [["a", "b"]]}`:             `"b" is not among`,
 		`{"variables": ["a"], "edges": [], "probability": [[2]]}`: "outside 0 to 1",
 		"digraph {\na -> \"b }":                                   "line 2: this quote is never closed",
 		"digraph { a -> b":                                        "ends where }",
@@ -221,6 +268,9 @@ func fuzzReader(f *testing.F, format Format) {
 		sniff(text)
 		if g, err := Read(strings.NewReader(text), format); err == nil {
 			checkRoundTrip(t, g)
+			if len(g.Variables) > 1 {
+				mustIdentify(t, g, Query{Outcome: 1, Suspected: true})
+			}
 		}
 	})
 }

@@ -12,16 +12,36 @@ import (
 
 func writeGML(out *strings.Builder, g *Graph) error {
 	out.WriteString("graph [\n  directed 1\n")
-	for v, name := range g.Variables {
-		fmt.Fprintf(out, "  node [ id %d label \"%s\" ]\n", v, escapeGML(name))
+	if marker := g.marker(); marker != "" {
+		fmt.Fprintf(out, "  %s %q\n", discoveredKey, marker)
+	}
+	for v, notes := range g.nodeNotes() {
+		fmt.Fprintf(out, "  node [ id %d label \"%s\" ", v, escapeGML(g.Variables[v]))
+		for _, note := range notes {
+			fmt.Fprintf(out, "%s %q ", note.key, note.value)
+		}
+		out.WriteString("]\n")
+	}
+	latents := g.latentNodes(true)
+	for u, latent := range latents {
+		fmt.Fprintf(out, "  node [ id %d label \"%s\" observed \"no\" ]\n", len(g.Variables)+u, escapeGML(latent.Name))
 	}
 	for _, edge := range g.Edges {
 		decided := 0
 		if edge.Decided {
 			decided = 1
 		}
-		fmt.Fprintf(out, "  edge [ source %d target %d probability %s reverse %s decided %d ]\n",
+		fmt.Fprintf(out, "  edge [ source %d target %d probability %s reverse %s decided %d ",
 			edge.From, edge.To, decimal(edge.Probability), decimal(edge.Reverse), decided)
+		if edge.Doubt != NoDoubt {
+			fmt.Fprintf(out, "doubt %q ", edge.Doubt)
+		}
+		out.WriteString("]\n")
+	}
+	for u, latent := range latents {
+		for _, v := range latent.Effects {
+			fmt.Fprintf(out, "  edge [ source %d target %d ]\n", len(g.Variables)+u, v)
+		}
 	}
 	out.WriteString("]\n")
 	return nil
@@ -80,8 +100,14 @@ func (list *gmlList) parse(words *lexer, depth int) error {
 		if key.kind != word {
 			return key.unexpected("a key or ]")
 		}
-		switch value := words.take(); {
-		case value.isValue():
+		value := words.take()
+		_, repeated := list.values[strings.ToLower(key.text)]
+		switch {
+		case repeated && key.is("id", "source", "target"):
+			return atLine(key.line, fmt.Errorf("%s is given twice within one pair of brackets", key.text))
+		case key.is("node", "edge") && list.key != "graph":
+			return atLine(key.line, fmt.Errorf("this %s is not directly within graph [ ]", key.text))
+		case value.isValue() && !key.is("node", "edge"):
 			list.values[strings.ToLower(key.text)] = unescapeGML(value.text)
 		case value.is("["):
 			inner := gmlList{key: strings.ToLower(key.text), line: key.line}
@@ -123,23 +149,42 @@ func readGML(text string, b *builder) error {
 			return atLine(node.line, errors.New("a node needs an id of its own"))
 		}
 		names[id] = cmp.Or(node.values["label"], node.values["name"], id)
-		if err := b.declare(names[id], node.values["observed"] == "no"); err != nil {
+		latent, err := node.values.isLatent()
+		if err := cmp.Or(err, b.declare(names[id], latent)); err != nil {
 			return atLine(node.line, err)
 		}
+		b.notes = append(b.notes, note{names[id], node.values, node.line})
 	}
-	line := undirected
-	if graphs[0].values["directed"] == "1" {
-		line = directed
+	b.marker = graphs[0].values[discoveredKey]
+	isDirected, err := graphs[0].values.truth("directed", false)
+	if err != nil {
+		return atLine(graphs[0].line, err)
 	}
 	for _, edge := range graphs[0].all("edge") {
-		for _, end := range []string{"source", "target"} {
-			if names[edge.values[end]] == "" {
-				return atLine(edge.line, fmt.Errorf("the edge's %s, %q, is not a node's id", end, edge.values[end]))
-			}
-		}
-		if err := b.link(names[edge.values["source"]], names[edge.values["target"]], line, edge.values); err != nil {
+		b.line = edge.line
+		if err := edge.addEdge(b, names, isDirected); err != nil {
 			return atLine(edge.line, err)
 		}
 	}
 	return nil
+}
+
+func (list *gmlList) addEdge(b *builder, names map[string]string, isDirected bool) error {
+	for _, end := range []string{"source", "target"} {
+		if names[list.values[end]] == "" {
+			return fmt.Errorf("the edge's %s, %q, is not a node's id", end, list.values[end])
+		}
+	}
+	isDirected, err := list.values.truth("directed", isDirected)
+	if err != nil {
+		return err
+	}
+	drawn := ends{rightHead: isDirected}
+	for _, graphics := range list.all("graphics") { // as yEd draws an arrow at the source
+		isHead := func(key string) bool { return cmp.Or(graphics.values[key], "none") != "none" }
+		if isHead("sourcearrow") {
+			drawn = ends{leftHead: true, rightHead: isHead("targetarrow")}
+		}
+	}
+	return b.link(names[list.values["source"]], names[list.values["target"]], drawn, list.values)
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // HiddenCause is a pair of variables, A < B, that may share a cause outside the graph.
@@ -77,4 +78,34 @@ func (g *Graph) movedLatents(position []int) []Latent {
 		moved = append(moved, Latent{latent.Name, effects})
 	}
 	return moved
+}
+
+// latentNodes returns the stated hidden causes under names that no other node has, for a file to draw them.
+// Those without a name get one, or are left out.
+func (g *Graph) latentNodes(nameAll bool) []Latent {
+	taken := map[string]bool{}
+	for _, name := range g.Variables {
+		taken[name] = true
+	}
+	var nodes []Latent
+	for _, latent := range g.latents(false) {
+		if latent.Name == "" && !nameAll {
+			continue
+		}
+		name := cmp.Or(latent.Name, "U_"+strings.Join(g.names(latent.Effects), "_"))
+		for taken[name] {
+			name += "_"
+		}
+		taken[name] = true
+		nodes = append(nodes, Latent{name, latent.Effects})
+	}
+	return nodes
+}
+
+// confounding returns the probability of a pair that latents lists.
+func (g *Graph) confounding(a, b int) float64 {
+	if g.Confounded == nil || g.Confounded[a][b] <= 0.5 {
+		return 1 // it is in Latent alone
+	}
+	return g.Confounded[a][b]
 }

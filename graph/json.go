@@ -1,10 +1,12 @@
 package graph
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/etio/etio/internal/base/suggest"
@@ -46,7 +48,7 @@ type DocumentEdge struct {
 // Document returns g ready for encoding/json. It shares g's matrices.
 func (g *Graph) Document() Document {
 	edges := make([]DocumentEdge, len(g.Edges))
-	for e, edge := range g.Edges {
+	for e, edge := range g.weighed().Edges {
 		edges[e] = DocumentEdge{g.Variables[edge.From], g.Variables[edge.To], edge.Probability, edge.Reverse, edge.Adjacent(), edge.Decided, edge.Doubt}
 	}
 	document := Document{Format: jsonVersion, Variables: append([]string{}, g.Variables...), Probability: g.Probability, Edges: edges, Confounded: g.Confounded}
@@ -63,77 +65,140 @@ func writeJSON(out *strings.Builder, g *Graph) error {
 	return json.NewEncoder(out).Encode(g.Document())
 }
 
-// typedEdge is an edge as a person may type it: all but its ends are optional.
-type typedEdge struct {
-	From, To             string
-	Probability, Reverse json.Number
-	Decided              *bool
-	Doubt                string
-}
-
-// UnmarshalJSON also takes the pair ["from", "to"].
-func (e *typedEdge) UnmarshalJSON(data []byte) error {
-	var pair []string
-	if json.Unmarshal(data, &pair) == nil && len(pair) == 2 {
-		e.From, e.To = pair[0], pair[1]
-		return nil
-	}
-	type fields typedEdge
-	if err := json.Unmarshal(data, (*fields)(e)); err != nil || e.From == "" || e.To == "" {
-		return fmt.Errorf(`an edge looks like {"from": "a", "to": "b", "probability": 0.9, "decided": true}, not %.80s`, collapseSpace(string(data)))
-	}
-	return nil
+// typedDocument is a graph as a person may type it: all but the edges is optional.
+type typedDocument struct {
+	Format                  int
+	Variables               []string
+	Edges                   *[]json.RawMessage
+	Latent                  []json.RawMessage
+	Probability, Confounded [][]float64
+	Threshold               float64
 }
 
 func readJSON(text string, b *builder) error {
-	var version struct{ Format int }
-	if json.Unmarshal([]byte(text), &version) == nil && version.Format > jsonVersion {
-		return fmt.Errorf("the graph has format %d, and this version of Etio reads up to %d", version.Format, jsonVersion)
-	}
-	var document struct {
-		Variables               []string
-		Edges                   *[]typedEdge
-		Probability, Confounded [][]float64
-		Latent                  []DocumentLatent
-		Threshold               float64
-	}
-	if err := json.Unmarshal([]byte(text), &document); err != nil {
+	var document typedDocument
+	err := json.Unmarshal([]byte(text), &document)
+	switch {
+	case document.Format > jsonVersion:
+		return fmt.Errorf("the graph has format %d, and this version of Etio reads up to %d", document.Format, jsonVersion)
+	case err != nil:
 		return describeJSONError(text, err)
-	}
-	if document.Edges == nil {
+	case document.Edges == nil:
 		return errors.New(`a JSON graph needs the key "edges"`)
-	}
-	for _, name := range document.Variables {
-		if err := b.declare(name, false); err != nil {
+	case document.Format == 0:
+		if err := checkTypedKeys(text); err != nil {
 			return err
 		}
 	}
-	for e, edge := range *document.Edges {
-		about := attributes{"probability": edge.Probability.String(), "reverse": edge.Reverse.String(), "doubt": edge.Doubt}
-		if edge.Decided != nil {
-			about["decided"] = strconv.FormatBool(*edge.Decided)
-		}
-		if err := b.link(edge.From, edge.To, directed, about); err != nil {
-			return fmt.Errorf("edge %d: %w", e+1, err)
-		}
-		if listed := len(document.Variables); listed > 0 && len(b.graph.Variables) > listed {
-			return fmt.Errorf(`edge %d: %q is not among the "variables"`, e+1, b.graph.Variables[listed])
+	for _, name := range document.Variables {
+		if err := b.declare(name, false); err != nil {
+			return atLine(newPlace(text, "variables").line, err)
 		}
 	}
-	b.graph.Probability, b.graph.Confounded = document.Probability, document.Confounded
-	b.graph.Threshold = document.Threshold
-	for _, listed := range document.Latent {
-		latent := Latent{Name: listed.Name}
-		for _, name := range listed.Effects {
-			v, found := b.index[name]
-			if !found {
-				return suggest.Unknown("variable", name, b.graph.Variables)
-			}
-			latent.Effects = append(latent.Effects, v)
+	at := newPlace(text, "edges")
+	for e, edge := range *document.Edges {
+		b.line = at.moveTo(edge)
+		err := addJSONEdge(b, edge)
+		if listed := len(document.Variables); err == nil && listed > 0 && len(b.graph.Variables) > listed {
+			err = fmt.Errorf(`%q is not among the "variables"`, b.graph.Variables[listed])
 		}
+		if err != nil {
+			return atLine(b.line, fmt.Errorf("edge %d: %w", e+1, err))
+		}
+	}
+	at = newPlace(text, "latent")
+	for _, latent := range document.Latent {
+		if err := atLine(at.moveTo(latent), addJSONLatent(b, latent)); err != nil {
+			return err
+		}
+	}
+	b.graph.Probability, b.graph.Confounded, b.graph.Threshold = document.Probability, document.Confounded, document.Threshold
+	b.unweighed = b.unweighed || document.Format > 0 // such a file has its matrix, if it is discovered
+	return nil
+}
+
+// checkTypedKeys refuses a list under an unknown key, which in a file without a format may well hold edges.
+func checkTypedKeys(text string) error {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(text), &values); err != nil {
+		return err
+	}
+	known := []string{"variables", "edges", "latent", "probability", "confounded"}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		var list []json.RawMessage
+		isList := json.Unmarshal(values[key], &list) == nil && len(list) > 0
+		if isList && key != "nodes" && !slices.Contains(known, strings.ToLower(key)) {
+			return atLine(newPlace(text, key).line, suggest.Unknown("key", key, known))
+		}
+	}
+	return nil
+}
+
+// addJSONEdge takes an object, or the pair ["from", "to"].
+func addJSONEdge(b *builder, data json.RawMessage) error {
+	var pair []string
+	if json.Unmarshal(data, &pair) == nil && len(pair) == 2 {
+		return b.link(pair[0], pair[1], forward, nil)
+	}
+	var fields map[string]any
+	var ends struct{ From, To string }
+	if err := errors.Join(json.Unmarshal(data, &fields), json.Unmarshal(data, &ends)); err != nil || ends.From == "" || ends.To == "" {
+		return fmt.Errorf(`an edge looks like {"from": "a", "to": "b", "probability": 0.9, "decided": true}, not %.80s`, collapseSpace(string(data)))
+	}
+	about := attributes{}
+	for key, value := range fields {
+		if key = strings.ToLower(key); value != nil && key != "from" && key != "to" {
+			about[key] = fmt.Sprint(value)
+		}
+	}
+	return b.linkListed(ends.From, ends.To, about)
+}
+
+// addJSONLatent takes a DocumentLatent, or the name of a node among the edges.
+func addJSONLatent(b *builder, data json.RawMessage) error {
+	var listed DocumentLatent
+	isNode := json.Unmarshal(data, &listed.Name) == nil
+	if isNode {
+		listed.Effects = []string{listed.Name}
+	} else if json.Unmarshal(data, &listed) != nil {
+		return fmt.Errorf(`a latent variable looks like "u" or {"name": "u", "effects": ["a", "b"]}, not %.80s`, collapseSpace(string(data)))
+	}
+	latent := Latent{Name: listed.Name}
+	for _, name := range listed.Effects {
+		v, found := b.index[name]
+		if !found {
+			return suggest.Unknown("variable", name, b.graph.Variables)
+		}
+		latent.Effects = append(latent.Effects, v)
+	}
+	if isNode {
+		b.latent[latent.Effects[0]] = true
+	} else {
 		b.graph.Latent = append(b.graph.Latent, latent)
 	}
 	return nil
+}
+
+// place finds the lines of the values under a key, in their order.
+type place struct {
+	rest string
+	line int
+}
+
+func newPlace(text, key string) *place {
+	at := &place{text, 1}
+	at.moveTo([]byte(`"` + key + `"`))
+	return at
+}
+
+func (at *place) moveTo(value []byte) (line int) {
+	before, after, found := strings.Cut(at.rest, string(value))
+	if !found {
+		return at.line
+	}
+	line = at.line + strings.Count(before, "\n")
+	at.rest, at.line = after, line+bytes.Count(value, []byte("\n"))
+	return line
 }
 
 func describeJSONError(text string, err error) error {

@@ -20,12 +20,14 @@ func ReadKnowledge(r io.Reader) (*Knowledge, error) {
 func ReadKnowledgeFile(path string) (*Knowledge, error) { return readFile(path, parseKnowledge) }
 
 func parseKnowledge(text string) (*Knowledge, error) {
+	parse := parseYAMLKnowledge
 	for line := range strings.Lines(text) {
 		if line = strings.ToLower(withoutComment(line)); line == "/knowledge" || slices.Contains(tetradSections, line) {
-			return parseTetradKnowledge(text)
+			parse = parseTetradKnowledge
 		}
 	}
-	return parseYAMLKnowledge(text)
+	k, err := parse(text)
+	return k, atLine(0, err)
 }
 
 // ParseLink reads a->b or b<-a. A name that holds an arrow, or starts or ends with a space, goes in double quotes.

@@ -21,7 +21,7 @@ func parseYAMLKnowledge(text string) (*Knowledge, error) {
 		if strings.Contains(text, "*") {
 			hint = "; a name that starts with * needs quotes"
 		}
-		return nil, errors.New(collapseSpace(strings.TrimPrefix(err.Error(), "yaml: ")) + hint)
+		return nil, located(collapseSpace(strings.TrimPrefix(err.Error(), "yaml: ")) + hint)
 	}
 	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) && (err != nil || next.Content[0].Tag != "!!null") {
 		return nil, errors.New("the file goes on after its first YAML document")
@@ -51,6 +51,15 @@ func parseYAMLKnowledge(text string) (*Knowledge, error) {
 		return nil, err
 	}
 	return k, nil
+}
+
+// located takes the line out of the YAML library's message, which is all that it gives.
+func located(message string) error {
+	var line int
+	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
+	}
+	return atLine(line, errors.New(message))
 }
 
 var errUnknownKey = errors.New("unknown key")

@@ -36,7 +36,15 @@ func (g *Graph) withoutLatent(latent map[int]bool) *Graph {
 			}
 		}
 	}
-	observed.Latent = g.movedLatents(position)
+	for _, listed := range g.Latent {
+		effects := make(bitset, len(shown[0]))
+		for _, v := range listed.Effects {
+			effects.addAll(shown[v])
+		}
+		if listed.Name != "" || len(effects.list()) == 2 {
+			observed.Latent = append(observed.Latent, Latent{listed.Name, effects.list()})
+		}
+	}
 	for v, name := range g.Variables {
 		if latent[v] {
 			confound(v, v, 1)

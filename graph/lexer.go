@@ -72,10 +72,26 @@ func (l *lexer) advance(n int) string {
 	return passed
 }
 
-var arrows = []string{"<->", "@->", "<-@", "@-@", "--@", "@--", "-->", "<--", "---", "->", "<-", "--"}
+// arrowLength measures the arrow that starts a text, or returns 0.
+func arrowLength(text string) int {
+	if text == "" || !strings.Contains("<-@=\xe2", text[:1]) { // the last starts every arrow beyond ASCII
+		return 0
+	}
+	for n := min(len(text), len("<—>")); n > 0; n-- {
+		if _, found := arrows[text[:n]]; found {
+			return n
+		}
+	}
+	return 0
+}
 
-func hasArrow(line string) bool {
-	return slices.ContainsFunc(arrows, func(arrow string) bool { return strings.Contains(line, arrow) })
+func hasArrow(text string) bool {
+	for i := range text {
+		if arrowLength(text[i:]) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *lexer) take() token {
@@ -96,10 +112,12 @@ func (l *lexer) take() token {
 	if l.rest == "" {
 		return token{endOfText, "", line}
 	}
-	for _, text := range arrows {
-		if strings.HasPrefix(l.rest, text) {
-			return token{arrow, l.advance(len(text)), line}
-		}
+	if n := arrowLength(l.rest); n > 0 {
+		return token{arrow, l.advance(n), line}
+	}
+	if name, closed := cutCurlyQuotes(l.rest); closed {
+		l.advance(len("“") + len(name) + len("”"))
+		return token{quoted, name, line}
 	}
 	switch l.rest[0] {
 	case '"':
@@ -113,14 +131,24 @@ func (l *lexer) take() token {
 	return token{symbol, l.advance(1), line}
 }
 
+// cutCurlyQuotes returns the name in the quotes of a word processor that start a text.
+func cutCurlyQuotes(text string) (string, bool) {
+	rest, opened := strings.CutPrefix(text, "“")
+	if !opened {
+		return "", false
+	}
+	end := strings.IndexAny(rest, "”“\n")
+	return rest[:max(end, 0)], end >= 0 && strings.HasPrefix(rest[end:], "”")
+}
+
 // wordLength measures a bare word. It takes in a sign or hyphen that starts no arrow, so that
-// neither 1e-05 nor x-ray falls apart.
+// neither 1e-05 nor x-ray falls apart, and a # within it, so that dose#2 starts no comment.
 func wordLength(text string) int {
 	for i, r := range text {
 		switch {
-		case unicode.IsSpace(r):
+		case unicode.IsSpace(r), arrowLength(text[i:]) > 0:
 			return i
-		case r == '-' || r == '+':
+		case r == '-' || r == '+' || r == '#':
 			if i+1 == len(text) || !isWordRune(rune(text[i+1])) {
 				return i
 			}

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // nameCode maps names for a format that cannot hold certain characters. It reports whether the
@@ -53,4 +54,12 @@ func percentCode(text string) (byte, bool) {
 		return 0, false
 	}
 	return b[0], true
+}
+
+// quotedNames maps what cannot stand between the quotes of DOT and dagitty, where a backslash has
+// no escape of its own.
+var quotedNames nameCode = func(_ int, r rune) bool { return r == '\\' || unicode.IsControl(r) }
+
+func quote(name string) string {
+	return `"` + strings.ReplaceAll(quotedNames.encode(name), `"`, `\"`) + `"`
 }

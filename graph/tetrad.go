@@ -3,6 +3,8 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,8 +12,11 @@ import (
 )
 
 const (
-	tetradNodes = "Graph Nodes:"
-	tetradEdges = "Graph Edges:"
+	tetradNodes      = "Graph Nodes:"
+	tetradEdges      = "Graph Edges:"
+	tetradAttributes = "Graph Attributes:"
+	// tetradNoEdge is the mark of a pair that a bootstrap linked too seldom.
+	tetradNoEdge = "..."
 )
 
 // tetradNames maps what Tetrad's text, which has no quotes, takes for a separator, a heading or
@@ -25,14 +30,35 @@ func writeTetrad(out *strings.Builder, g *Graph) error {
 	for v, name := range g.Variables {
 		names[v] = tetradNames.encode(name)
 	}
-	fmt.Fprintf(out, "%s\n%s\n\n%s\n", tetradNodes, strings.Join(names, ";"), tetradEdges)
-	for e, edge := range g.Edges {
-		from, link, to := names[edge.From], "---", names[edge.To]
-		if edge.Decided {
-			link = "-->"
+	var lines []string
+	for _, edge := range g.Edges {
+		link := edge.symbol()
+		link = strings.Repeat("-", 3-len(link)) + link
+		line := fmt.Sprintf("%s %s %s [%[1]s --> %[3]s]:%.4[4]f;[%[1]s <-- %[3]s]:%.4[5]f;[no edge]:%.4f;[edge]:%.4f",
+			names[edge.From], link, names[edge.To], edge.Probability, edge.Reverse, 1-edge.Adjacent(), edge.Adjacent())
+		if edge.Doubt == MayBeConfounded {
+			line += " pl"
 		}
-		fmt.Fprintf(out, "%d. %s %s %s [%[2]s --> %[4]s]:%.4[5]f;[%[2]s <-- %[4]s]:%.4[6]f;[no edge]:%.4f;[edge]:%.4f\n",
-			e+1, from, link, to, edge.Probability, edge.Reverse, 1-edge.Adjacent(), edge.Adjacent())
+		lines = append(lines, line)
+	}
+	nodes := slices.Clone(names)
+	for _, latent := range g.latentNodes(true) {
+		nodes = append(nodes, "("+tetradNames.encode(latent.Name)+")")
+		for _, v := range latent.Effects {
+			lines = append(lines, tetradNames.encode(latent.Name)+" --> "+names[v])
+		}
+	}
+	fmt.Fprintf(out, "%s\n%s\n\n%s\n", tetradNodes, strings.Join(nodes, ";"), tetradEdges)
+	for i, line := range lines {
+		fmt.Fprintf(out, "%d. %s\n", i+1, line)
+	}
+	if marker := g.marker(); marker != "" {
+		fmt.Fprintf(out, "\n%s\n%s: %s\n", tetradAttributes, discoveredKey, marker)
+		for v, notes := range g.nodeNotes() {
+			for _, note := range notes {
+				fmt.Fprintf(out, "%s.%s: %s\n", note.key, names[v], note.value)
+			}
+		}
 	}
 	return nil
 }
@@ -40,18 +66,25 @@ func writeTetrad(out *strings.Builder, g *Graph) error {
 func readTetrad(text string, b *builder) error {
 	section, seen := "", map[string]bool{}
 	for i, line := range strings.Split(text, "\n") {
+		b.line, line = i+1, strings.TrimSpace(line)
 		var err error
-		switch line = strings.TrimSpace(line); {
+		switch {
 		case line == "":
-		case strings.HasSuffix(line, ":") && strings.Contains(line, " "), strings.HasPrefix(line, "Ambiguous triples"):
+		case line == tetradNodes && seen[line]:
+			err = errors.New("a second graph starts here, and a file holds one")
+		case !isTetradEdge(line) && (strings.HasSuffix(line, ":") && strings.Contains(line, " ") || strings.HasPrefix(line, "Ambiguous triples")):
 			section, seen[line] = line, true
-		case section == tetradNodes:
-			err = readTetradNodes(line, b)
 		case section == tetradEdges:
 			err = readTetradEdge(line, b)
+		case isTetradEdge(line):
+			err = fmt.Errorf("the line %q must come before the edges, with no other heading between", tetradEdges)
+		case section == tetradNodes:
+			err = readTetradNodes(line, b)
+		case section == tetradAttributes:
+			readTetradNote(line, b)
 		}
 		if err != nil {
-			return atLine(i+1, err)
+			return atLine(b.line, err)
 		}
 	}
 	if !seen[tetradNodes] || !seen[tetradEdges] {
@@ -63,11 +96,11 @@ func readTetrad(text string, b *builder) error {
 func readTetradNodes(line string, b *builder) error {
 	for name := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ';' || r == ',' }) {
 		name = strings.TrimSpace(name)
-		if strings.Contains(name, " --") || strings.Contains(name, "-> ") {
-			return fmt.Errorf("the line %q must come before the edges", tetradEdges)
+		if strings.HasPrefix(name, "[") && strings.HasSuffix(name, "]") {
+			return errSelected(tetradNames.decode(name[1 : len(name)-1]))
 		}
 		latent := strings.HasPrefix(name, "(") && strings.HasSuffix(name, ")")
-		if latent || strings.HasPrefix(name, "[") && strings.HasSuffix(name, "]") {
+		if latent {
 			name = name[1 : len(name)-1]
 		}
 		if err := b.declare(tetradNames.decode(name), latent); err != nil {
@@ -77,78 +110,108 @@ func readTetradNodes(line string, b *builder) error {
 	return nil
 }
 
-// tetradHeads reads a mark such as --> or o-o.
-func tetradHeads(link string) (left, right, ok bool) {
-	left, right = arrowHeads(link)
-	return left, right, len(link) == 3 && strings.Contains("<o-", link[:1]) && link[1] == '-' && strings.Contains(">o-", link[2:])
+// readTetradNote picks Etio's own from among the graph's attributes, which are otherwise scores.
+func readTetradNote(line string, b *builder) {
+	heading, value, _ := strings.Cut(line, ": ")
+	key, name, _ := strings.Cut(heading, ".")
+	if key == discoveredKey {
+		b.marker = value
+	} else if _, declared := b.index[tetradNames.decode(name)]; declared {
+		b.notes = append(b.notes, note{tetradNames.decode(name), attributes{key: value}, b.line})
+	}
+}
+
+// tetradFields splits an edge's line, less its number.
+func tetradFields(line string) []string {
+	fields := strings.Fields(line)
+	if len(fields) > 3 && strings.HasSuffix(fields[0], ".") && strings.Trim(fields[0], "0123456789") == "." {
+		return fields[1:]
+	}
+	return fields
+}
+
+func isTetradEdge(line string) bool {
+	fields := tetradFields(line)
+	if len(fields) < 3 {
+		return false
+	}
+	_, isMark := tetradMarks[fields[1]]
+	return isMark || fields[1] == tetradNoEdge
 }
 
 func readTetradEdge(line string, b *builder) error {
-	fields := strings.Fields(line)
-	if len(fields) > 3 && strings.HasSuffix(fields[0], ".") && strings.Trim(fields[0], "0123456789") == "." {
-		fields = fields[1:]
+	if !isTetradEdge(line) {
+		return errors.New("an edge looks like 1. a --> b, with no space in a name")
 	}
-	errShape := errors.New("an edge looks like 1. a --> b, with no space in a name")
-	if len(fields) < 3 {
-		return errShape
+	fields := tetradFields(line)
+	left, drawn, right := fields[0], tetradMarks[fields[1]], fields[2]
+	if drawn.leftHead && !drawn.rightHead {
+		left, right, drawn.leftHead, drawn.rightHead = right, left, false, true
 	}
-	leftHead, rightHead, ok := tetradHeads(fields[1])
-	if !ok {
-		return errShape
-	}
-	left, right := fields[0], fields[2]
-	if leftHead && !rightHead {
-		left, right, leftHead, rightHead = right, left, false, true
-	}
-	for _, name := range []string{left, right} {
-		if _, declared := b.index[tetradNames.decode(name)]; !declared {
-			return suggest.Unknown("node", tetradNames.decode(name), b.graph.Variables)
-		}
-	}
-	about, err := tetradProbabilities(strings.Join(fields[3:], " "), left, leftHead)
+	about, err := tetradRemarks(strings.Join(fields[3:], " "), left, drawn == bidirected)
 	if err != nil {
 		return err
 	}
-	if strings.Contains(fields[1], "o") {
-		about = about.with("doubt", string(Circle))
+	left, right = tetradNames.decode(left), tetradNames.decode(right)
+	for _, name := range []string{left, right} {
+		if _, declared := b.index[name]; !declared {
+			return suggest.Unknown("node", name, b.graph.Variables)
+		}
 	}
-	return b.linkByHeads(tetradNames.decode(left), tetradNames.decode(right), leftHead, rightHead, about)
+	if fields[1] != tetradNoEdge {
+		return b.link(left, right, drawn, about)
+	}
+	edge, weighed, err := about.edge(undirected)
+	if err == nil && weighed {
+		edge.From, edge.To = b.index[left], b.index[right]
+		b.addFaint(edge)
+	}
+	return err
 }
 
-// tetradProbabilities sums a list such as [a --> b]:0.6;[a --- b]:0.2;[no edge]:0.2 by direction.
-// An entry without a direction counts half for each. For a bidirected edge it sums the bidirected entries.
-func tetradProbabilities(list, from string, bidirected bool) (attributes, error) {
-	var forward, reverse float64
-	listed := false
-	for item := range strings.SplitSeq(list, ";") {
-		_, item, _ = strings.Cut(item, "[")
-		label, number, found := strings.Cut(item, "]:")
-		words := strings.Fields(label)
-		if !found || len(words) < 3 {
-			continue
+var tetradEntry = regexp.MustCompile(`\[(.*?)\]:\s*([^;\s]*)`)
+
+// tetradRemarks reads what follows an edge: properties such as pl (possibly latent), and a list such as
+// [a --> b]:0.6;[a --- b]:0.2;[no edge]:0.2, which it sums by direction. An entry without a direction counts
+// half for each. For a bidirected edge it sums the bidirected entries.
+func tetradRemarks(text, from string, isBidirected bool) (attributes, error) {
+	about := attributes{}
+	for property := range strings.FieldsSeq(strings.ReplaceAll(tetradEntry.ReplaceAllString(text, " "), ";", " ")) {
+		switch property {
+		case "pl":
+			about["doubt"] = string(MayBeConfounded)
+		case "dd", "pd", "nl":
+		default:
+			return nil, fmt.Errorf("found %.40q after the edge, where only probabilities or dd, pd, nl and pl may follow", property)
 		}
-		number, _, _ = strings.Cut(strings.TrimSpace(number), " ")
-		p, err := attributes{"probability": number}.probability("probability")
+	}
+	var onward, reverse float64
+	for _, entry := range tetradEntry.FindAllStringSubmatch(text, -1) {
+		p, err := attributes{"probability": entry[2]}.probability("probability")
 		if err != nil {
 			return nil, err
 		}
-		backward, onward, ok := tetradHeads(words[1])
-		listed = listed || ok
+		if entry[1] == "edge" || entry[1] == "no edge" {
+			continue
+		}
+		if !isTetradEdge(entry[1]) || !isProbability(p) {
+			return nil, fmt.Errorf("found %.40q where a probability such as [a --> b]:0.6 should be", entry[0])
+		}
+		words := tetradFields(entry[1])
+		drawn := tetradMarks[words[1]]
 		if words[0] != from {
-			backward, onward = onward, backward
+			drawn.leftHead, drawn.rightHead = drawn.rightHead, drawn.leftHead
 		}
 		switch {
-		case !ok || !isProbability(p) || bidirected != (backward && onward):
-		case onward:
-			forward += p
-		case backward:
+		case words[1] == tetradNoEdge, isBidirected != (drawn == bidirected):
+		case drawn.rightHead:
+			onward += p
+		case drawn.leftHead:
 			reverse += p
 		default:
-			forward, reverse = forward+p/2, reverse+p/2
+			onward, reverse = onward+p/2, reverse+p/2
 		}
+		about["probability"], about["reverse"] = decimal(min(onward, 1)), decimal(min(reverse, 1))
 	}
-	if !listed {
-		return nil, nil
-	}
-	return attributes{"probability": decimal(min(forward, 1)), "reverse": decimal(min(reverse, 1))}, nil
+	return about, nil
 }

@@ -43,8 +43,8 @@ func (g *Graph) validateParts() error {
 			return fmt.Errorf("the edge %s is given twice", g.spell(ends))
 		case !isProbability(edge.Probability) || !isProbability(edge.Reverse):
 			return fmt.Errorf("the edge %s has a probability outside 0 to 1", g.spell(ends))
-		case edge.Doubt != NoDoubt && edge.Doubt != Circle && edge.Doubt != MayBeConfounded:
-			return fmt.Errorf("the edge %s has the doubt %q, not %q or %q", g.spell(ends), edge.Doubt, Circle, MayBeConfounded)
+		case edge.Doubt.check() != nil:
+			return fmt.Errorf("the edge %s: %w", g.spell(ends), edge.Doubt.check())
 		}
 		linked[[2]int(ends)] = true
 	}
@@ -58,6 +58,13 @@ func (g *Graph) validateParts() error {
 		return err
 	}
 	return validateMatrix("confounded", g.Confounded, d)
+}
+
+func (d Doubt) check() error {
+	if d != NoDoubt && d != Circle && d != MayBeConfounded {
+		return fmt.Errorf("doubt is %.40q, not %q or %q", d, Circle, MayBeConfounded)
+	}
+	return nil
 }
 
 func (g *Graph) validateLatents() error {
