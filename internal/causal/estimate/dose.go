@@ -1,0 +1,179 @@
+package estimate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/etio/etio/internal/num/linalg"
+)
+
+// doseModel is the fit for a numeric cause a: a partially linear model (Robinson 1988) in a spline of
+// it, y = g(x) + Σ φ_j(a)·(β_j + γ_j·s(x)). The learners supply g, and s, by which the slope differs
+// between rows. Splines of the expected dose are controls, so the effect is right if either g or that is.
+type doseModel struct {
+	*workingFit
+	scale doseScale
+	basis *doseBasis
+	// dose is on the scale, and unexpected is its residual given the covariates.
+	dose, unexpected []float64
+	// expected is the learners' part of the dose, or nil in a trial.
+	expected []float64
+	// The offset at a dose a is baseline + a·slope. These are nil for the linear estimator.
+	baseline, slope []float64
+	learned         *learned
+}
+
+func (st *study) fitDose(ctx context.Context) (*doseModel, error) {
+	q := st.question
+	m := &doseModel{workingFit: &workingFit{study: st}, scale: doseScale{log: q.Cause.Log, spread: 1}}
+	m.scale.mean, m.scale.spread = moments(m.scale.applyAll(st.cause), st.mass)
+	m.dose = m.scale.applyAll(st.cause)
+	for _, value := range q.values() {
+		if !(math.Abs(m.scale.apply(value)) < 1e50) {
+			return nil, fmt.Errorf("%q cannot be set to %g", q.Cause.Name, value)
+		}
+	}
+	if q.On == Treated || q.On == Untreated {
+		return nil, fmt.Errorf("%q is a number with many values, so no rows are the treated or the untreated: leave `on` at all", q.Cause.Name)
+	}
+
+	m.unexpected = m.dose
+	if !q.Randomized {
+		fit, err := st.learn(ctx, inputs{features: st.covariates.features}, st.covariates, m.dose, st.mass)
+		if err != nil {
+			return nil, err
+		}
+		m.expected, m.unexpected = fit.heldOut, fit.residuals(m.dose)
+	}
+	in := inputs{cause: [][]float64{m.dose}, features: st.covariates.features}
+	weight, err := st.outcomeWeights(ctx, in, st.covariates.absorbed)
+	if err != nil {
+		return nil, err
+	}
+	doses := newDistribution(m.dose, weight)
+	if q.Linear {
+		m.basis = newDoseBasis(m.dose, weight, doses, 1)
+		m.workingFit, err = st.fitWorking(ctx, workingPlan{columns: m.basis.columns(m.dose), terms: st.causeTerms(1), weight: weight})
+		return m, err
+	}
+	if err := m.learnOutcome(ctx, in); err != nil {
+		return nil, err
+	}
+	return m, m.chooseBasis(ctx, doses, weight)
+}
+
+// learnOutcome reads the baseline and the slope off the learners, at doses on either side of the mean.
+func (m *doseModel) learnOutcome(ctx context.Context, in inputs) error {
+	st := m.study
+	var err error
+	if m.learned, err = st.learn(ctx, in, st.covariates, st.outcome, st.known(st.outcome)); err != nil {
+		return err
+	}
+	low, high := max(-1, slices.Min(m.dose)), min(1, slices.Max(m.dose))
+	if m.baseline, err = m.learned.at(ctx, st.everyRow([]float64{low})); err != nil {
+		return err
+	}
+	if m.slope, err = m.learned.at(ctx, st.everyRow([]float64{high})); err != nil {
+		return err
+	}
+	floats.Sub(m.slope, m.baseline)
+	floats.Scale(1/(high-low), m.slope)
+	floats.AddScaled(m.baseline, -low, m.slope)
+	return nil
+}
+
+// chooseBasis fits ever richer splines. It keeps the straight line unless one of them is clearly better
+// on held-out rows, and then takes the next richer than the best: the one that predicts best is
+// still biased by about its standard error, which would spoil the interval.
+func (m *doseModel) chooseBasis(ctx context.Context, doses distribution, weight []float64) error {
+	const rowsPerColumn = 15
+	var bases []*doseBasis
+	best, bestError := 0, math.Inf(1)
+	for _, columns := range []int{1, 2, 3, 4, 6, 9} {
+		if columns > 1 && (m.study.effectiveRows(weight) < float64(rowsPerColumn*columns) || len(bases) > best+3) {
+			break
+		}
+		basis := newDoseBasis(m.dose, weight, doses, columns)
+		if len(bases) > 0 && basis.size() <= bases[len(bases)-1].size() {
+			break
+		}
+		fit, err := m.study.fitWorking(ctx, m.planFor(basis, weight))
+		if err != nil && len(bases) > 0 && ctx.Err() == nil {
+			break // the rows are too few for so many columns
+		}
+		if err != nil {
+			return err
+		}
+		fitted, optimism := fit.heldOutError()
+		heldOut := fitted + caution*optimism + freePenalty*fit.total*math.Pow(m.study.spread*float64(columns), 2)
+		improved := heldOut < bestError
+		if improved {
+			best, bestError = len(bases), heldOut
+		}
+		if improved || best > 0 && len(bases) == best+1 {
+			m.workingFit, m.basis = fit, basis
+		}
+		bases = append(bases, basis)
+	}
+	return nil
+}
+
+func (m *doseModel) planFor(basis *doseBasis, weight []float64) workingPlan {
+	st := m.study
+	plan := workingPlan{columns: basis.columns(m.dose), terms: st.causeTerms(basis.size()), weight: weight, offset: product(m.dose, m.slope)}
+	floats.Add(plan.offset, m.baseline)
+	modifier := centred(m.slope, st.mass)
+	for column := range min(basis.size(), 3) {
+		plan.terms = append(plan.terms, causeTerm{column, modifier, learnedPrior})
+	}
+	plan.controls = []regressor{{m.baseline, learnedPrior}, {modifier, learnedPrior}}
+	if m.expected != nil {
+		plan.controls = append(plan.controls, regressor{m.expected, widePrior * st.spread})
+		for _, column := range basis.columns(difference(m.dose, m.unexpected))[1:] {
+			plan.controls = append(plan.controls, regressor{column, widePrior * st.spread})
+		}
+	}
+	return plan
+}
+
+// population weighs the overlap population by how far each row's dose is from the expected.
+func (m *doseModel) population(who scope) []float64 {
+	shares := m.study.askedMass(who.group)
+	if who.on == Overlap {
+		for row, unexpected := range m.unexpected {
+			shares[row] *= unexpected*unexpected + freePenalty
+		}
+	}
+	floats.Scale(1/floats.Sum(shares), shares)
+	return shares
+}
+
+func (m *doseModel) meanAt(_ context.Context, value float64, who scope) (*linearEstimate, error) {
+	dose := m.scale.apply(value)
+	s := setting{columns: m.basis.at(dose), population: m.population(who)}
+	if m.baseline != nil {
+		s.offset = slices.Clone(m.baseline)
+		linalg.AddScaled(s.offset, m.slope, dose)
+	}
+	return m.mean(s), nil
+}
+
+func (m *doseModel) name() string {
+	if m.scale.log {
+		return m.basis.String() + " in the logarithm"
+	}
+	return m.basis.String()
+}
+
+func (m *doseModel) fit() *workingFit { return m.workingFit }
+
+func (m *doseModel) unadjusted(step Step, outcome, mass []float64) float64 {
+	dose := centred(m.dose, mass)
+	weighted := product(dose, mass)
+	slope := linalg.Dot(weighted, centred(outcome, mass)) / linalg.Dot(weighted, dose)
+	return slope * (m.scale.apply(step.To) - m.scale.apply(step.From))
+}

@@ -1,0 +1,197 @@
+package estimate
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/etio/etio/internal/num/linalg"
+	"github.com/etio/etio/internal/num/seeds"
+)
+
+// sample is the table's rows in an order that their values decide, with equal rows merged and then
+// dealt out among the folds. So neither the order of the rows nor their being counted in a frequency
+// table changes an answer. The rest of the package calls its entries rows.
+type sample struct {
+	// source is a table row that the entry stands for.
+	source []int
+	// count is the number of observations, and mass that times their sampling weight, whose mean is 1.
+	count, mass []float64
+	fold        []int
+	folds       int
+	// clusters is nil for independent rows.
+	clusters *labels
+	seed     uint64
+	// A table row's equals are the entries from first[merged[row]] up to first[merged[row]+1].
+	// merged is −1 for a row left out.
+	merged, first []int
+}
+
+const fewestObservations = 4
+
+// newSample sorts the kept rows by the keys, which hold all that will be read of them. The folds are
+// balanced in the first keys.
+func newSample(keys [][]float64, keep func(row int) bool, sampling Sampling, seed uint64) (*sample, error) {
+	rows := len(keys[0])
+	if err := sampling.validate(rows); err != nil {
+		return nil, err
+	}
+	s := &sample{seed: seed, merged: make([]int, rows)}
+	var order []int
+	for row := range rows {
+		s.merged[row] = -1
+		if keep(row) && sampling.weight(row)*sampling.frequency(row) > 0 {
+			order = append(order, row)
+		}
+	}
+	compare := rowOrder(keys, sampling)
+	slices.SortFunc(order, compare)
+	var distinct []int
+	var counts []float64
+	for i, row := range order {
+		if i == 0 || compare(order[i-1], row) != 0 {
+			distinct, counts = append(distinct, row), append(counts, 0)
+		}
+		s.merged[row] = len(distinct) - 1
+		counts[len(counts)-1] += sampling.frequency(row)
+	}
+	total := floats.Sum(counts)
+	if total < fewestObservations {
+		return nil, fmt.Errorf("%g usable rows are too few for an effect, which needs at least %d", total, fewestObservations)
+	}
+
+	s.folds = min(foldsFor(total), int(total))
+	if sampling.Clusters == nil {
+		s.dealRows(distinct, counts)
+	} else if err := s.dealClusters(distinct, counts, sampling.Clusters, keys[0]); err != nil {
+		return nil, err
+	}
+	for i, row := range s.source {
+		s.mass = append(s.mass, s.count[i]*sampling.weight(row))
+	}
+	floats.Scale(total/floats.Sum(s.mass), s.mass)
+	return s, nil
+}
+
+// foldsFor gives small tables more folds, since they can afford them and miss each fold's rows more.
+func foldsFor(observations float64) int {
+	if observations < 400 {
+		return 10
+	}
+	return 5
+}
+
+func rowOrder(keys [][]float64, sampling Sampling) func(a, b int) int {
+	return func(a, b int) int {
+		for _, key := range keys {
+			order := cmp.Compare(key[a], key[b])
+			if order != 0 {
+				return order
+			}
+		}
+		order := cmp.Compare(sampling.weight(a), sampling.weight(b))
+		if order != 0 || sampling.Clusters == nil {
+			return order
+		}
+		return cmp.Compare(sampling.Clusters[a], sampling.Clusters[b])
+	}
+}
+
+// dealer returns a function that names each fold once, in a random order, and then starts again.
+func (s *sample) dealer() func() int {
+	rng, deck, dealt := seeds.Stream(s.seed), linalg.Sequence(s.folds), 0
+	return func() int {
+		if dealt%s.folds == 0 {
+			rng.Shuffle(s.folds, func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+		}
+		dealt++
+		return deck[(dealt-1)%s.folds]
+	}
+}
+
+func (s *sample) dealRows(distinct []int, counts []float64) {
+	deal, shares := s.dealer(), make([]float64, s.folds)
+	for i, row := range distinct {
+		each := math.Floor(counts[i] / float64(s.folds))
+		for fold := range shares {
+			shares[fold] = each
+		}
+		for left := counts[i] - each*float64(s.folds); left > 0; left-- {
+			shares[deal()] += min(left, 1)
+		}
+		s.first = append(s.first, len(s.source))
+		for fold, share := range shares {
+			if share > 0 {
+				s.source, s.count, s.fold = append(s.source, row), append(s.count, share), append(s.fold, fold)
+			}
+		}
+	}
+	s.first = append(s.first, len(s.source))
+}
+
+// dealClusters keeps each cluster whole, and deals them in the order of their means of a key.
+func (s *sample) dealClusters(distinct []int, counts []float64, clusters []int, key []float64) error {
+	s.source, s.count, s.first = distinct, counts, linalg.Sequence(len(distinct)+1)
+	s.clusters = &labels{}
+	s.clusters.of, s.clusters.count = number(linalg.Pick(clusters, distinct))
+	if s.clusters.count == 1 {
+		return errOneCluster
+	}
+	s.folds = min(s.folds, s.clusters.count)
+	means, order := s.clusters.means(s.pick(key), counts), linalg.Sequence(s.clusters.count)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[a], means[b]) })
+	deal, folds := s.dealer(), make([]int, len(order))
+	for _, cluster := range order {
+		folds[cluster] = deal()
+	}
+	s.fold = linalg.Pick(folds, s.clusters.of)
+	return nil
+}
+
+func (s *sample) rows() int { return len(s.source) }
+
+// pick returns a column of the table in the sample's order.
+func (s *sample) pick(column []float64) []float64 { return linalg.Pick(column, s.source) }
+
+// restore returns a value per table row: the mean over the entries that stand for it, or NaN.
+func (s *sample) restore(values []float64) []float64 {
+	column := make([]float64, len(s.merged))
+	for row, merged := range s.merged {
+		column[row] = math.NaN()
+		if merged >= 0 {
+			start, end := s.first[merged], s.first[merged+1]
+			column[row] = floats.Dot(values[start:end], s.count[start:end]) / floats.Sum(s.count[start:end])
+		}
+	}
+	return column
+}
+
+// known returns the mass of the rows that have a value, and zero for the others.
+func (s *sample) known(values []float64) []float64 { return where(s.mass, values) }
+
+// effectiveRows is Kish's (Σw)²/Σw² over the observations.
+func (s *sample) effectiveRows(mass []float64) float64 {
+	var sum, squares float64
+	for row, own := range mass {
+		sum += own
+		squares += own * own / s.count[row]
+	}
+	if squares == 0 {
+		return 0
+	}
+	return sum * sum / squares
+}
+
+// observations counts those of the rows with some mass.
+func (s *sample) observations(mass []float64) float64 {
+	var sum float64
+	for row, own := range mass {
+		if own != 0 {
+			sum += s.count[row]
+		}
+	}
+	return sum
+}
