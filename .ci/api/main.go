@@ -22,7 +22,7 @@ func main() {
 	record := flag.Bool("record", false, "record today's API")
 	flag.Parse()
 	log.SetFlags(0)
-	loaded, err := packages.Load(&packages.Config{Dir: "../..", Mode: packages.NeedName | packages.NeedTypes}, ".", "./graph", "./sim", "./table")
+	loaded, err := packages.Load(&packages.Config{Dir: "../..", Mode: packages.NeedName | packages.NeedTypes}, ".", "./fault", "./graph", "./sim", "./table")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		log.Fatalf("cannot load the packages: %v", err)
 	}

@@ -1,85 +1,25 @@
-package report
+package report_test
 
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/app/report"
+	"github.com/etio/etio/internal/app/report/reporttest"
 	"github.com/etio/etio/table"
 )
 
-const (
-	scriptName = "</script><script>window.ran=1</script>"
-	imageLabel = `<img src=x onerror="window.ran=1">`
-)
-
-// The columns of testTable.
+// The columns of reporttest.Table.
 const dose, response, side, kind, left, right, constant = 0, 1, 2, 3, 4, 5, 6
 
-// testTable has response = 2·dose + noise, side = −response + noise, a category that follows dose,
-// a linear-Gaussian pair and a constant.
-func testTable() *table.Table {
-	random := rand.New(rand.NewPCG(1, 1))
-	t := &table.Table{
-		Columns: []table.Column{
-			{Name: scriptName}, {Name: `"y" & 'z'`}, {Name: "=1+1"}, {Name: "kind", Kind: table.Categorical, Levels: []string{imageLabel, "b", "c"}},
-			{Name: "left"}, {Name: "right"}, {Name: "constant"},
-		},
-		SetAside: []table.SetAside{{Name: "<b>id</b>", Reason: "identifier"}},
-		Warnings: []table.Warning{{Code: "test", Message: "mind <b>id</b>"}},
-	}
-	for row := range 300 {
-		x, pair := 4*random.Float64(), random.NormFloat64()
-		y := 2*x + random.Float64() - 0.5
-		level := min(max(math.Round(x/2+random.NormFloat64()/2), 0), 2)
-		for c, value := range []float64{x, y, random.NormFloat64() - y, level, 1e9 + pair, 1e-9 * (pair + random.NormFloat64()), 7} {
-			if c == side && row%10 == 0 {
-				value = math.NaN()
-			}
-			t.Columns[c].Values = append(t.Columns[c].Values, value)
-		}
-	}
-	return t
-}
-
-func testGraph(t *table.Table) *graph.Graph {
-	g := &graph.Graph{Variables: t.Names(), Edges: []graph.Edge{
-		{From: dose, To: response, Probability: 0.95, Decided: true},
-		{From: response, To: side, Probability: 0.8, Decided: true},
-		{From: dose, To: kind, Probability: 0.6, Decided: true},
-		{From: left, To: right, Probability: 0.45, Reverse: 0.45},
-	}}
-	g.Probability = probabilities(g)
-	g.Probability[dose][side] = 0.2
-	return g
-}
-
-func build(t *testing.T, data *table.Table, g *graph.Graph, points int) (*Page, string) {
-	t.Helper()
-	options := Options{Title: scriptName, Fit: etio.FitOptions{Graph: g, Mechanisms: "kernel"}, Points: points}
-	model, err := etio.Fit(t.Context(), data, options.Fit)
-	if err != nil {
-		t.Fatal(err)
-	}
-	page, err := Build(t.Context(), model, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var html strings.Builder
-	if err := page.Write(&html); err != nil {
-		t.Fatal(err)
-	}
-	return page, html.String()
-}
-
 func TestPageHoldsTheKnownAnswers(t *testing.T) {
-	data := testTable()
-	page, html := build(t, data, testGraph(data), 100)
+	data := reporttest.Table()
+	page, html := reporttest.Build(t, data, reporttest.Graph(data), 100)
 
 	var signs []int
 	for _, l := range page.Links {
@@ -123,21 +63,21 @@ func TestPageHoldsTheKnownAnswers(t *testing.T) {
 			t.Errorf("the page lacks %q", want)
 		}
 	}
-	if _, again := build(t, data, testGraph(data), 100); again != html {
+	if _, again := reporttest.Build(t, data, reporttest.Graph(data), 100); again != html {
 		t.Error("a second run gave other bytes")
 	}
 }
 
 func TestTooWideATableIsRefused(t *testing.T) {
 	wide := &table.Table{}
-	for c := range MaxColumns + 1 {
-		wide.Columns = append(wide.Columns, table.Column{Name: fmt.Sprint(c), Values: testTable().Columns[dose].Values})
+	for c := range report.MaxColumns + 1 {
+		wide.Columns = append(wide.Columns, table.Column{Name: fmt.Sprint(c), Values: reporttest.Table().Columns[dose].Values})
 	}
 	model, err := etio.Fit(t.Context(), wide, etio.FitOptions{Graph: &graph.Graph{}, OnDemand: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Build(t.Context(), model, Options{}); err == nil || !strings.Contains(err.Error(), "`columns`") {
+	if _, err := report.Build(t.Context(), model, report.Options{}); err == nil || !strings.Contains(err.Error(), "`columns`") {
 		t.Errorf("got %v", err)
 	}
 }
