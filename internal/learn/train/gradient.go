@@ -36,6 +36,8 @@ type crew[E any] struct {
 	weights  []float32
 	backward bool
 	job      func(thread, shard int)
+	// abandoned, if set, returns an error once a gradient is no longer wanted.
+	abandoned func() error
 }
 
 func newCrew[E any](task Task[E], shards int, threads *threads) *crew[E] {
@@ -104,6 +106,9 @@ func (c *crew[E]) compute(w *worker, s *shard[E]) {
 	}
 	s.loss = 0
 	for _, d := range s.draws {
+		if c.backward && c.abandoned != nil && c.abandoned() != nil {
+			return
+		}
 		w.tape.Reset(c.weights, sum)
 		s.loss += float64(d.weight) * c.task.Loss(&w.tape, d.example, w.generator.from(d.seed))
 		if c.backward {

@@ -171,7 +171,7 @@ func TestCheckpointResumesWithoutTheKeysThatCameLater(t *testing.T) {
 		t.Errorf("with a new key that is not at its default: %v", err)
 	}
 	status, got := trainToy(t, everything, Options{Output: output})
-	if _, want := trainToy(t, everything, Options{}); status.ResumedAt != 50 || !bytes.Equal(got, want) {
+	if _, want := trainToy(t, everything, Options{}); status.ResumedAt != 49 || !bytes.Equal(got, want) {
 		t.Errorf("resumed at step %d to other weights", status.ResumedAt)
 	}
 }

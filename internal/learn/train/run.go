@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/etio/etio/internal/base/usage"
@@ -70,13 +71,16 @@ type run[E any] struct {
 	threads   *threads
 	// average and best are weights, nil unless the recipe asks for an average or for early stopping.
 	average, best []float32
-	// message is the gradient, then the loss and the wish to stop, which the group sums in one go.
+	// message is the gradient, then the loss, the wish to stop and the wish to drop this step, which the group sums in one go.
 	message []float32
 
 	pool    *pool[E]
 	crew    *crew[E]
 	heldOut []draw[E]
 	log     *lossLog
+
+	// settled is free while all that is saved belongs to one finished step.
+	settled sync.Mutex
 
 	weighed            bool
 	resumedAt          int
@@ -100,13 +104,15 @@ func TrainerOf[E any, T Task[E]](newTask func(*Recipe) (T, error)) Trainer {
 }
 
 // Run trains the task as the recipe says, taking up from the output's checkpoint if there is one.
-// It saves its work before it returns, also when the context is cancelled.
+// It saves its work before it returns, and at once when the context is cancelled.
 func Run[E any](ctx context.Context, task Task[E], recipe *Recipe, options Options) (Status, error) {
 	r, err := start(task, recipe, options)
 	if err != nil {
 		return Status{}, err
 	}
 	defer r.close()
+	defer r.saveOnCancel(ctx)()
+	r.crew.abandoned = ctx.Err
 	end, err := r.loop(ctx)
 	weights, step := r.chosenWeights()
 	validatedStep, validationLoss := r.ValidatedStep, r.ValidationLoss
@@ -114,7 +120,7 @@ func Run[E any](ctx context.Context, task Task[E], recipe *Recipe, options Optio
 		weights, step, validationLoss, err = r.finalWeights(ctx)
 		validatedStep = step
 	}
-	if err == nil || r.Step > r.resumedAt {
+	if err == nil || r.Step > r.resumedAt && r.threads.failure() == nil {
 		err = errors.Join(err, r.save(weights, step))
 	}
 	status := r.status()
@@ -138,11 +144,12 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 	rank, _ := options.Group.Rank()
 	r := &run[E]{
 		recipe: recipe, options: options, task: task, leads: rank == 0,
-		params: params, threads: newThreads(min(runtime.GOMAXPROCS(0), recipe.Shards)), message: make([]float32, len(params.Data)+2),
+		params: params, threads: newThreads(min(runtime.GOMAXPROCS(0), recipe.Shards)), message: make([]float32, len(params.Data)+3),
 		pool:    newPool(supplier[E]{task, cases, options.Group, recipe.Seed, trainingCases}, recipe),
 		started: now, lastSaved: now, clockedAt: now, clockedCPU: usage.Now().CPU,
 	}
 	r.optimizer, r.crew = newOptimizer(params, recipe.Optimizer, r.threads), newCrew(task, recipe.Shards, r.threads)
+	r.settled.Lock()
 	if recipe.EMA > 0 {
 		r.average = make([]float32, len(params.Data))
 	}
@@ -197,7 +204,7 @@ func (r *run[E]) step(ctx context.Context) (stop bool, err error) {
 	batch, complete := r.pool.take(r.Step)
 	for !complete {
 		before := usage.Now().CPU
-		if err := r.refill(ctx); err != nil {
+		if err := r.meanwhile(func() error { return r.refill(ctx) }); err != nil {
 			return false, err
 		}
 		r.PreparingSeconds += (usage.Now().CPU - before).Seconds()
@@ -205,15 +212,29 @@ func (r *run[E]) step(ctx context.Context) (stop bool, err error) {
 	}
 
 	gradient, tail := r.message[:len(r.params.Data)], r.message[len(r.params.Data):]
-	tail[0], tail[1] = float32(r.crew.run(batch, r.pool.owns, r.params.Data, gradient)), 0
-	if budget := r.recipe.TimeBudget; ctx.Err() != nil || budget > 0 && time.Since(r.started) >= budget {
-		tail[1] = 1
-	}
-	if err := r.options.Group.Sum(r.message); err != nil {
-		return false, err
+	err = r.meanwhile(func() error {
+		tail[0], tail[1], tail[2] = float32(r.crew.run(batch, r.pool.owns, r.params.Data, gradient)), 0, 0
+		if budget := r.recipe.TimeBudget; budget > 0 && time.Since(r.started) >= budget {
+			tail[1] = 1
+		}
+		if ctx.Err() != nil {
+			tail[2] = 1
+		}
+		return r.sum(r.message)
+	})
+	if err != nil || tail[2] > 0 {
+		return true, err
 	}
 	r.update(gradient, float64(tail[0]))
-	return tail[1] > 0, nil
+	return tail[1] > 0, r.threads.failure()
+}
+
+// sum adds up over the group what the threads have computed, unless one of them failed.
+func (r *run[E]) sum(values []float32) error {
+	if err := r.threads.failure(); err != nil {
+		return err
+	}
+	return r.options.Group.Sum(values)
 }
 
 func (r *run[E]) update(gradient []float32, loss float64) {

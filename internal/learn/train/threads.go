@@ -1,8 +1,11 @@
 package train
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
+
+	"github.com/etio/etio/internal/base/parallel"
 )
 
 // threads runs numbered jobs like parallel.ForWorkers, but on goroutines that sleep between
@@ -14,10 +17,12 @@ type threads struct {
 	next  atomic.Int32
 	wake  chan struct{}
 	busy  sync.WaitGroup
+	// panics holds what each thread has caught, if anything.
+	panics []error
 }
 
 func newThreads(count int) *threads {
-	t := &threads{count: count, wake: make(chan struct{}, count)}
+	t := &threads{count: count, wake: make(chan struct{}, count), panics: make([]error, count)}
 	for thread := 1; thread < count; thread++ {
 		go func() {
 			for range t.wake {
@@ -44,6 +49,15 @@ func (t *threads) run(jobs int, job func(thread, index int)) {
 
 func (t *threads) work(thread int) {
 	for index := int(t.next.Add(1)) - 1; index < t.jobs; index = int(t.next.Add(1)) - 1 {
-		t.job(thread, index)
+		err := parallel.Guard(func() error {
+			t.job(thread, index)
+			return nil
+		})
+		if err != nil {
+			t.panics[thread] = err
+		}
 	}
 }
+
+// failure returns the panic of any job so far, after which the jobs' results are not to be used.
+func (t *threads) failure() error { return cmp.Or(t.panics...) }

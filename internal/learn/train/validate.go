@@ -56,8 +56,12 @@ func (r *run[E]) heldOutLoss(ctx context.Context) (float64, error) {
 			return 0, err
 		}
 	}
-	loss := []float32{float32(r.crew.run(r.heldOut, r.pool.owns, r.current(), nil))}
-	if err := r.options.Group.Sum(loss); err != nil {
+	loss := make([]float32, 1)
+	err := r.meanwhile(func() error {
+		loss[0] = float32(r.crew.run(r.heldOut, r.pool.owns, r.current(), nil))
+		return r.sum(loss)
+	})
+	if err != nil {
 		return 0, err
 	}
 	if !finite(float64(loss[0])) {
@@ -76,7 +80,7 @@ func (r *run[E]) prepareHeldOut(ctx context.Context) error {
 		entries[number] = &entry[E]{number: number}
 		draws[number] = draw[E]{entries[number], derive(r.recipe.Seed, validationLosses, number, 0)}
 	}
-	if err := supplier.prepare(ctx, entries); err != nil {
+	if err := r.meanwhile(func() error { return supplier.prepare(ctx, entries) }); err != nil {
 		return err
 	}
 	r.heldOut = draws

@@ -1,0 +1,29 @@
+package train
+
+import "context"
+
+// saveOnCancel saves the last finished step the moment that ctx is cancelled, from another goroutine:
+// mpirun kills its ranks about a second after SIGTERM, and a step may take longer. Until the function
+// returned is called, the run lets go of r.settled only in meanwhile.
+func (r *run[E]) saveOnCancel(ctx context.Context) (release func()) {
+	released := false
+	stop := context.AfterFunc(ctx, func() {
+		r.settled.Lock()
+		defer r.settled.Unlock()
+		if !released && r.Step > r.resumedAt {
+			_ = r.save(r.chosenWeights()) // Run saves again, and tells of a failure
+		}
+	})
+	return func() {
+		stop()
+		released = true
+		r.settled.Unlock()
+	}
+}
+
+// meanwhile runs slow work that changes nothing that is saved, and lets a save go ahead during it.
+func (r *run[E]) meanwhile(work func() error) error {
+	r.settled.Unlock()
+	defer r.settled.Lock()
+	return work()
+}
