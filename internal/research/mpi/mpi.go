@@ -3,6 +3,7 @@
 package mpi
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 )
@@ -14,11 +15,22 @@ var sizeVariables = []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD
 // launched returns the number of processes that a launcher started, or 0 if none did.
 func launched() int {
 	for _, name := range sizeVariables {
-		if size, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		size, err := strconv.Atoi(os.Getenv(name))
+		if err == nil && !isOfSlurmShell(name) {
 			return size
 		}
 	}
 	return 0
+}
+
+// isOfSlurmShell reports whether a size variable is only inherited from the shell of srun --pty bash,
+// whose other tasks do not run what is typed there.
+func isOfSlurmShell(name string) bool {
+	const hydraVariable = "MPI_LOCALNRANKS" // MPICH's and Intel's mpiexec set it beside PMI_SIZE
+	fromSlurm := name == "SLURM_STEP_NUM_TASKS" || name == "PMI_SIZE" && os.Getenv(hydraVariable) == ""
+	hasTerminal := os.Getenv("SLURM_PTY_PORT") != "" && cmp.Or(os.Getenv("SLURM_PROCID"), "0") == "0"
+	isTask := os.Getenv("SLURM_TASK_PID") == strconv.Itoa(os.Getpid())
+	return fromSlurm && hasTerminal && !isTask
 }
 
 // World is the processes of one launch. Outside a launcher it holds this process alone.

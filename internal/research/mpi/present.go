@@ -3,7 +3,9 @@
 package mpi
 
 /*
-#cgo pkg-config: mpi
+// MPICH has no mpi.pc. With the tag mpicc the library's own compiler, named in CC, brings the flags.
+#cgo !mpich,!mpicc pkg-config: mpi
+#cgo mpich,!mpicc pkg-config: mpich
 #include <mpi.h>
 
 // The handles are macros, which cgo cannot name.
