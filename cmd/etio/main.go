@@ -7,10 +7,12 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/internal/cli"
 )
 
 func main() {
+	usage.StayWithinLimit()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for an orderly stop; a second one kills.
 	context.AfterFunc(ctx, stop)

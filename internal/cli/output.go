@@ -67,25 +67,6 @@ func (o *outputFlags) write(cmd *cobra.Command, fill func(io.Writer) error) erro
 	return buffered.Flush()
 }
 
-// protectInputs refuses an -o that names one of the files that the command reads.
-func protectInputs(cmd *cobra.Command, inputs []string) error {
-	valueOf := func(name string) string {
-		if flag := cmd.Flags().Lookup(name); flag != nil {
-			return flag.Value.String()
-		}
-		return ""
-	}
-	for _, name := range []string{"graph", "knowledge", "noise", "rows", "weights"} {
-		inputs = append(slices.Clip(inputs), valueOf(name))
-	}
-	for _, path := range inputs {
-		if atomicfile.Replaces(valueOf("output"), path) {
-			return fmt.Errorf("the output would overwrite its own input, %s; name another file with -o", path)
-		}
-	}
-	return nil
-}
-
 // writeAnswer writes an answer of the api package as JSON, or else as text or CSV by the given function.
 func writeAnswer[Answer any](cmd *cobra.Command, o *outputFlags, format string, answer Answer, other func(io.Writer) error) error {
 	return o.write(cmd, func(w io.Writer) error {

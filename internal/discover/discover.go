@@ -55,6 +55,9 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSize(t, method); err != nil {
+		return nil, err
+	}
 	constraints, err := options.Knowledge.Resolve(t.Names())
 	if err != nil {
 		return nil, err

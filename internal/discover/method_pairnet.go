@@ -6,7 +6,6 @@ import (
 	"runtime"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/internal/discover/evidence"
 	"github.com/etio/etio/internal/discover/pairnet"
 	"github.com/etio/etio/table"
@@ -33,10 +32,6 @@ func searchStarts(t *table.Table, effort string) int {
 func pairnetEstimator(network *pairnet.Network, options Options) estimator {
 	return func(ctx context.Context, t *table.Table, constraints *graph.Constraints) (estimate, error) {
 		rows, columns := t.Rows(), len(t.Columns)
-		job := fmt.Sprintf("discovery on %d columns and %d rows", columns, rows)
-		if err := usage.CheckMemory(job, evidence.BytesNeeded(rows, columns), "choose fewer columns with `columns` or `exclude`"); err != nil {
-			return estimate{}, err
-		}
 		prediction, err := network.Predict(ctx, t, evidence.Options{
 			Constraints: constraints, Workers: runtime.GOMAXPROCS(0), Start: options.Seed << 8, Progress: options.Progress,
 		}, searchStarts(t, options.Effort))

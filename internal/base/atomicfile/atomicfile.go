@@ -3,7 +3,6 @@ package atomicfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 
 // Write puts what fill writes at path. If fill fails, whatever was at path stays as it was.
 // A link to a file is followed, and a device or pipe, which cannot be replaced, is written in place.
+// A process's first write to a folder clears the temporary files that killed ones have left there.
 func Write(path string, fill func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -27,11 +27,12 @@ func Write(path string, fill func(io.Writer) error) error {
 		return errors.Join(fillBuffered(file, path, fill), file.Close())
 	}
 
-	draft := filepath.Join(filepath.Dir(path), ".etio-"+rand.Text()+".tmp") // the user's name may leave no room to add to it
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, release, err := newDraft(filepath.Dir(path))
 	if err != nil {
 		return cannotWrite(path, err)
 	}
+	defer release()
+	draft := file.Name()
 	defer os.Remove(draft) // gone already after the rename
 	defer file.Close()
 	if statErr == nil {
