@@ -36,7 +36,9 @@ func (m *Model) Counterfactual(ctx context.Context, options CounterfactualOption
 	if err != nil {
 		return nil, err
 	}
-	given.complete(system)
+	if err := given.complete(ctx, system); err != nil {
+		return nil, err
+	}
 
 	answer, watch := m.tableOf(nil), m.newWatch(changes)
 	err = inBatches(ctx, given.count, func(batch, rows int) (scm.Frame, error) {

@@ -63,7 +63,7 @@ func (m *Model) EdgeCurve(ctx context.Context, parent, child string) (Curve, err
 	if err != nil {
 		return Curve{}, err
 	}
-	mechanism, err := m.fitter.Mechanism(to, m.dag.Parents[to])
+	mechanism, err := m.fitter.Mechanism(ctx, to, m.dag.Parents[to])
 	if err != nil {
 		return Curve{}, err
 	}

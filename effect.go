@@ -107,7 +107,7 @@ func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, err
 	if err != nil {
 		return nil, err
 	}
-	uncovered, err := m.effectWarnings(question.Cause, question.Target.Variable, options.Where, graphs)
+	uncovered, err := m.effectWarnings(ctx, question.Cause, question.Target.Variable, options.Where, graphs)
 	if err != nil {
 		return nil, err
 	}

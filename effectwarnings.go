@@ -1,6 +1,7 @@
 package etio
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,14 +11,14 @@ import (
 )
 
 // effectWarnings tells of what the intervals do not cover.
-func (m *Model) effectWarnings(cause, outcome int, where []Filter, graphs effect.Graphs) ([]table.Warning, error) {
+func (m *Model) effectWarnings(ctx context.Context, cause, outcome int, where []Filter, graphs effect.Graphs) ([]table.Warning, error) {
 	involved, used := []int{cause, outcome}, make([]*scm.Mechanism, len(m.data.Variables))
 	if typical, found := graphs.Likely.Typical(cause, outcome); found {
 		path := typical.Between(cause, outcome)
 		involved = append([]int{cause}, path...)
 		for _, variable := range path {
 			var err error
-			if used[variable], err = m.effectFitter.Mechanism(variable, typical.Parents[variable]); err != nil {
+			if used[variable], err = m.effectFitter.Mechanism(ctx, variable, typical.Parents[variable]); err != nil {
 				return nil, err
 			}
 		}

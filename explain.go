@@ -84,7 +84,9 @@ func (m *Model) Explain(ctx context.Context, options ExplainOptions) (*Explanati
 		return nil, err
 	}
 	given.frame = given.frame.Pick(rows)
-	given.complete(system)
+	if err := given.complete(ctx, system); err != nil {
+		return nil, err
+	}
 
 	answer := &Explanation{Outcome: outcome.Name, OutcomeLevel: m.level(target), Rows: make([]ExplainedRow, len(rows))}
 	attributor := system.Attributor(target)

@@ -8,6 +8,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/discover/diagnose"
 	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
@@ -54,7 +55,7 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	if options.Graph == nil {
 		err = c.discover(ctx, options.Discover)
 	} else {
-		err = c.adopt(options.Graph)
+		err = c.adopt(ctx, options.Graph)
 	}
 	if err != nil {
 		return nil, err
@@ -109,8 +110,12 @@ func (c *contents) tieCopies(warnings []table.Warning) error {
 	return nil
 }
 
-func (c *contents) adopt(supplied *graph.Graph) (err error) {
-	c.Warnings = slices.Concat(c.Table.Warnings, warnOf("not-in-graph", unnamedColumns(supplied, c.Table),
+func (c *contents) adopt(ctx context.Context, supplied *graph.Graph) error {
+	findings, err := diagnose.Columns(ctx, c.Table)
+	if err != nil {
+		return err
+	}
+	c.Warnings = slices.Concat(c.Table.Warnings, findings, warnOf("not-in-graph", unnamedColumns(supplied, c.Table),
 		"the graph does not name %s, which the model takes to be unrelated to the rest"))
 	c.Graph, err = conformed(supplied, c.Table, c.Knowledge)
 	return err

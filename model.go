@@ -3,7 +3,7 @@ package etio
 import (
 	"context"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/causal/scm"
@@ -20,8 +20,7 @@ type Model struct {
 	// Effects need posteriors, for many sets of parents, and so have a fitter of their own.
 	fitter, effectFitter *scm.Fitter
 
-	mutex     sync.Mutex
-	completed scm.Frame
+	completed atomic.Pointer[scm.Frame]
 }
 
 // contents is what a model is made from.
@@ -48,6 +47,9 @@ func newModel(c contents) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.format1 {
+		m.data.UseFormat1()
+	}
 	m.dag, err = scm.NewDAG(c.Graph)
 	if err != nil {
 		return nil, err
@@ -69,23 +71,17 @@ func (m *Model) system(ctx context.Context) (*scm.System, error) {
 	return m.fitter.System(ctx, m.dag, nil)
 }
 
-// completeTable returns the table's rows with their gaps filled.
+// completeTable returns the table's rows with their gaps filled. Callers that meet may each fill them,
+// rather than wait on another's context.
 func (m *Model) completeTable(ctx context.Context) (scm.Frame, error) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.completed != nil {
-		return m.completed, nil
-	}
-	frame := m.data.Frame()
-	if slices.ContainsFunc(m.data.Variables, func(v scm.Variable) bool { return v.Gaps > 0 }) {
-		system, err := m.effectFitter.System(ctx, m.dag, nil)
+	if m.completed.Load() == nil {
+		frame, err := m.effectFitter.Population(ctx, m.dag)
 		if err != nil {
 			return nil, err
 		}
-		frame = system.Complete(frame)
+		m.completed.Store(&frame)
 	}
-	m.completed = frame
-	return frame, nil
+	return *m.completed.Load(), nil
 }
 
 // Table returns the table on which the model was fitted. Do not change it.

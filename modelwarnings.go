@@ -33,13 +33,15 @@ func rangeWarning(v *scm.Variable, low, high float64) []table.Warning {
 
 // mechanismWarnings tells where a fit had less to go on than it seems. Entries may be nil.
 func (m *Model) mechanismWarnings(mechanisms []*scm.Mechanism) []table.Warning {
-	var filled, detached, sparse []string
+	var filled, detached, crowded, sparse []string
 	for variable, mechanism := range mechanisms {
 		name := m.data.Variables[variable].Name
 		switch {
 		case mechanism == nil:
 		case mechanism.Detached:
 			detached = append(detached, name)
+		case mechanism.Crowded:
+			crowded = append(crowded, name)
 		case mechanism.Filled:
 			filled = append(filled, name)
 		case 2*mechanism.Rows < m.data.Rows:
@@ -48,6 +50,7 @@ func (m *Model) mechanismWarnings(mechanisms []*scm.Mechanism) []table.Warning {
 	}
 	return slices.Concat(
 		warnOf("always-intervened", detached, "nearly every row manipulates %s, so the model cannot tell what causes it"),
+		warnOf("too-many-labels", crowded, "the causes or conditions of %s have nearly as many labels as there are rows, so the model leaves them out and cannot adjust for them"),
 		warnOf("few-complete-rows", filled, "the causes of %s are seldom all present; typical values stood in for them, which weakens their effects"),
 		warnOf("few-rows-used", sparse, "less than half of the rows are complete and unmanipulated enough to fit %s"))
 }

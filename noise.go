@@ -32,7 +32,9 @@ func (m *Model) Noise(ctx context.Context, options NoiseOptions) (*table.Table, 
 	if err != nil {
 		return nil, err
 	}
-	given.complete(system)
+	if err := given.complete(ctx, system); err != nil {
+		return nil, err
+	}
 
 	noise := &table.Table{Columns: m.NoiseColumns()}
 	err = inBatches(ctx, given.count, func(batch, rows int) (scm.Frame, error) {

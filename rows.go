@@ -83,7 +83,7 @@ func recode(v *scm.Variable, column table.Column) ([]float64, error) {
 }
 
 // complete fills the gaps of the variables that the system holds.
-func (g *givenRows) complete(system *scm.System) {
+func (g *givenRows) complete(ctx context.Context, system *scm.System) (err error) {
 	var gappy []string
 	for variable, values := range g.frame {
 		if system.Mechanisms[variable] != nil && slices.ContainsFunc(values, math.IsNaN) {
@@ -91,9 +91,10 @@ func (g *givenRows) complete(system *scm.System) {
 		}
 	}
 	if gappy != nil {
-		g.frame = system.Complete(g.frame)
+		g.frame, err = system.Complete(ctx, g.frame)
 		g.warnings = append(g.warnings, warnOf("filled-cells", gappy, "missing cells of %s took their likeliest values, given the rest of their rows")...)
 	}
+	return err
 }
 
 // batch returns the rows of a batch, sharing their memory.

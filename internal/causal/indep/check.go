@@ -133,7 +133,7 @@ func (d *data) test(ctx context.Context, g *graph.Graph) (*Result, error) {
 	found := make([][]Dependence, len(claims))
 	err := parallel.For(ctx, len(claims), func(i int) error {
 		c := claims[i]
-		test := d.newResidualTest(c)
+		test := d.newResidualTest(ctx, c)
 		if test == nil {
 			return nil
 		}
@@ -179,8 +179,9 @@ func (d *data) confirm(ctx context.Context, tested []Dependence, tests float64) 
 		suspects = suspects[len(batch):]
 		err := parallel.For(ctx, len(batch), func(i int) error {
 			first := batch[i]
-			test := d.newResidualTest(claim{variable: first.B, given: first.Given})
-			if second, _ := test.against(&d.variables[first.A], test.fitted); second.z < first.z {
+			test := d.newResidualTest(ctx, claim{variable: first.B, given: first.Given})
+			second, _ := test.against(&d.variables[first.A], func(y []float64) []float64 { return test.fitted(ctx, y) })
+			if second.z < first.z {
 				second.A, second.B, second.Given = first.A, first.B, first.Given
 				batch[i] = second
 			}

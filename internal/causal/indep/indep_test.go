@@ -63,7 +63,7 @@ func TestResidualTestHoldsItsLevel(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			test := d.newResidualTest(claim{variable: 1, given: []int{0}})
+			test := d.newResidualTest(t.Context(), claim{variable: 1, given: []int{0}})
 			if test == nil {
 				continue
 			}

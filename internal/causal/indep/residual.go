@@ -1,6 +1,7 @@
 package indep
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -33,7 +34,7 @@ type residualTest struct {
 }
 
 // newResidualTest returns nil if there are too few rows or the variable is constant.
-func (d *data) newResidualTest(c claim) *residualTest {
+func (d *data) newResidualTest(ctx context.Context, c claim) *residualTest {
 	v, given := &d.variables[c.variable], d.withBatch(c.given)
 	test := &residualTest{numeric: v.numeric}
 	for row := range d.rows {
@@ -58,11 +59,11 @@ func (d *data) newResidualTest(c claim) *residualTest {
 	}
 	if !v.numeric {
 		for _, feature := range v.features {
-			test.left = append(test.left, test.fitted(linalg.Pick(feature, test.rows)))
+			test.left = append(test.left, test.fitted(ctx, linalg.Pick(feature, test.rows)))
 		}
 		return test
 	}
-	level := test.levelLeft(v)
+	level := test.levelLeft(ctx, v)
 	spread := mapped(quantiles(level), func(q float64) float64 { return math.Abs(distuv.UnitNormal.Quantile(q)) })
 	test.left = [][]float64{level, test.smoothed(spread)}
 	return test
@@ -70,7 +71,7 @@ func (d *data) newResidualTest(c claim) *residualTest {
 
 // levelLeft regresses the variable's values or their normal scores, whichever the given variables
 // explain better, and pulls in the outliers of what is left.
-func (t *residualTest) levelLeft(v *variable) []float64 {
+func (t *residualTest) levelLeft(ctx context.Context, v *variable) []float64 {
 	values, scores := linalg.Pick(v.inputs[0], t.rows), linalg.Pick(v.features[0], t.rows)
 	if t.smoother == nil {
 		return centred(scores)
@@ -79,7 +80,7 @@ func (t *residualTest) levelLeft(v *variable) []float64 {
 	if meanSquare(t.smoothed(scores)) < meanSquare(t.smoothed(values)) {
 		values = scores
 	}
-	left := t.fitted(values)
+	left := t.fitted(ctx, values)
 	limit := 4 * math.Sqrt(meanSquare(left))
 	return centred(mapped(left, func(r float64) float64 { return min(max(r, -limit), limit) }))
 }
@@ -109,7 +110,7 @@ func (t *residualTest) smoothed(y []float64) []float64 {
 }
 
 // fitted is like smoothed, but searches for the regression that suits y, at many times the cost.
-func (t *residualTest) fitted(y []float64) []float64 {
+func (t *residualTest) fitted(ctx context.Context, y []float64) []float64 {
 	var observed []int
 	for row, value := range y {
 		if !math.IsNaN(value) {
@@ -123,8 +124,12 @@ func (t *residualTest) fitted(y []float64) []float64 {
 	for i, input := range t.inputs {
 		inputs[i] = linalg.Pick(input, observed)
 	}
+	r, err := regress.Fit(ctx, inputs, linalg.Pick(y, observed), regress.Options{Quick: true})
+	if err != nil {
+		return t.smoothed(y) // the context has ended, and the caller returns its error
+	}
 	left := slices.Clone(y)
-	for i, residual := range regress.Fit(inputs, linalg.Pick(y, observed), regress.Options{Quick: true}).HeldOut {
+	for i, residual := range r.HeldOut {
 		left[observed[i]] = residual
 	}
 	return left

@@ -83,7 +83,7 @@ func (s *Attributor) Attribute(seed uint64, row Frame) (Attribution, error) {
 	}
 
 	copies := row.Pick(make([]int, shapleyPairs))
-	frame, err := s.run(nil, func(variable int, frame Frame) []float64 {
+	frame, err := s.run(nil, nil, func(variable int, frame Frame) []float64 {
 		m, k := s.Mechanisms[variable], slices.Index(s.order, variable)
 		width, own := m.variable.NoiseWidth(), m.abduct(copies, copies[variable], rng)
 		misfit := s.misfitShare(m, row) * own[0]

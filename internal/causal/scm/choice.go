@@ -1,8 +1,10 @@
 package scm
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,9 +13,6 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// mostChoiceWeights bounds classes × inputs, since a fit costs the cube of that.
-const mostChoiceWeights = 900
-
 // Choice is the mechanism of a discrete variable, whose parents set the probabilities p of its levels.
 //
 // A categorical variable takes the level with the largest ln p + noise, given a centred Gumbel noise
@@ -21,43 +20,46 @@ const mostChoiceWeights = 900
 // passes σ(noise), given one logistic noise; for two levels that is the same rule.
 type Choice struct {
 	Classifier *regress.Classifier
-	// Level k has the share Shares[k] of class Classes[k]: among very many levels the rarest share a class.
+	// Level k has the share Shares[k] of class Classes[k]: in format 1 the rarest of very many share a class.
 	Classes []int
 	Shares  []float64
 }
 
-func fitChoice(v *Variable, x [][]float64, values []float64, options regress.Options) (c *Choice, score float64) {
-	classes := min(len(v.Support), max(2, mostChoiceWeights/(1+len(x)+len(options.Nuisance))))
-	c = &Choice{Classes: linalg.Sequence(len(v.Support)), Shares: make([]float64, len(v.Support))}
-	if classes < len(v.Support) {
-		for rank, level := range v.ByFrequency() {
-			c.Classes[level] = min(rank, classes-1)
-		}
+// fitChoice fits the mechanism of a discrete variable to its examples.
+func (f *Fitter) fitChoice(ctx context.Context, m *Mechanism, at setting, values []float64, options regress.Options) (err error) {
+	v, classes := m.variable, len(m.variable.Support)
+	c := &Choice{Classes: linalg.Sequence(classes), Shares: slices.Repeat([]float64{1}, classes)}
+	affordable := max(2, mostChoiceWeights/(1+len(at.x)+len(options.Nuisance)))
+	if f.format1 && affordable < classes {
+		classes = affordable
+		c.poolRarest(v, classes)
 	}
-	totals := make([]float64, classes)
-	for level, class := range c.Classes {
-		totals[class] += float64(v.Counts[level])
+	classOfRow, counts := linalg.Pick(c.Classes, v.levels(values)), make([]float64, classes)
+	for _, class := range classOfRow {
+		counts[class]++
 	}
-	for level, class := range c.Classes {
-		c.Shares[level] = float64(v.Counts[level]) / totals[class]
+	c.Classifier, err = regress.FitClassifier(ctx, at.x, classOfRow, classes, options)
+	if err != nil {
+		return err
 	}
-
-	labels, counts := make([]int, len(values)), make([]float64, classes)
-	for row, value := range values {
-		labels[row] = c.Classes[v.level(value)]
-		counts[labels[row]]++
-	}
-	c.Classifier = regress.FitClassifier(x, labels, classes, options)
 	var entropy float64
 	for _, count := range counts {
-		if share := count / float64(len(values)); share > 0 {
+		if count > 0 {
+			share := count / float64(len(values))
 			entropy -= share * math.Log(share)
 		}
 	}
-	if len(x) > 0 && entropy > 0 {
-		score = 1 - c.Classifier.HeldOutLoss/entropy
+	if len(m.Parents) > 0 && entropy > 0 {
+		m.Score = 1 - c.Classifier.HeldOutLoss/entropy
 	}
-	return c, score
+	m.Choice = c
+	return nil
+}
+
+func (c *Choice) valid(v *Variable, inputs int, labels []int) bool {
+	return c != nil && c.Classifier != nil && c.Classifier.Valid(inputs, labels) &&
+		len(c.Classes) == len(v.Support) && len(c.Shares) == len(v.Support) &&
+		slices.Min(c.Classes) >= 0 && slices.Max(c.Classes) < c.Classifier.Classes
 }
 
 type choiceGiven struct {
@@ -65,8 +67,8 @@ type choiceGiven struct {
 	probabilities []float64 // [row*levels+level]
 }
 
-func (c *Choice) given(v *Variable, x [][]float64, rows int) choiceGiven {
-	byClass, levels := c.Classifier.Probabilities(x, rows), len(c.Classes)
+func (c *Choice) given(v *Variable, at setting) choiceGiven {
+	byClass, levels, rows := at.probabilities(c.Classifier), len(c.Classes), at.rows
 	given := choiceGiven{v, make([]float64, rows*levels)}
 	for row := range rows {
 		for level, class := range c.Classes {
@@ -109,8 +111,6 @@ const eulerGamma = 0.5772156649015329 // the mean of a standard Gumbel variable
 
 func gumbel(rng *rand.Rand) float64 { return -math.Log(-math.Log(openUniform(rng))) }
 
-func logit(share float64) float64 { return math.Log(share / (1 - share)) }
-
 func (g choiceGiven) abduct(row int, value float64, rng *rand.Rand, noise []float64) {
 	p, chosen := g.at(row), g.variable.level(value)
 	if g.variable.Kind != table.Categorical {
@@ -130,7 +130,7 @@ func (g choiceGiven) abduct(row int, value float64, rng *rand.Rand, noise []floa
 	}
 }
 
-func (g choiceGiven) draw(row, _ int, rng *rand.Rand) float64 { return g.quantile(row, rng.Float64()) }
+func (g choiceGiven) draw(row int, rng *rand.Rand) float64 { return g.quantile(row, rng.Float64()) }
 
 func (g choiceGiven) expect(row int, level float64, _ []float64) float64 {
 	if math.IsNaN(level) {
@@ -140,7 +140,11 @@ func (g choiceGiven) expect(row int, level float64, _ []float64) float64 {
 }
 
 func (g choiceGiven) logDensity(row int, value float64) float64 {
-	return math.Log(g.at(row)[g.variable.level(value)])
+	return math.Log(g.probability(row, value))
+}
+
+func (g choiceGiven) probability(row int, value float64) float64 {
+	return g.at(row)[g.variable.level(value)]
 }
 
 func (g choiceGiven) likeliest(row int) float64 { return g.variable.Support[floats.MaxIdx(g.at(row))] }

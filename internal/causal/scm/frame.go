@@ -2,6 +2,7 @@ package scm
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -9,6 +10,8 @@ import (
 )
 
 // Frame holds rows as frame[variable][row]. Variables that a question does not touch may be nil.
+// After the variables there may be one more column, with the row of the table that each row stands
+// for. It tells the mechanisms a row's condition, and which of its cells were filled in.
 type Frame [][]float64
 
 // Pick returns the given rows.
@@ -58,6 +61,38 @@ func mapped(values []float64, f func(float64) float64) []float64 {
 		result[i] = f(value)
 	}
 	return result
+}
+
+// whole returns whole numbers as ints, and floating does the reverse.
+func whole(values []float64) []int {
+	ints := make([]int, len(values))
+	for i, value := range values {
+		ints[i] = int(value)
+	}
+	return ints
+}
+
+func floating(ints []int) []float64 {
+	values := make([]float64, len(ints))
+	for i, value := range ints {
+		values[i] = float64(value)
+	}
+	return values
+}
+
+// runs yields the start and length of each run of equal values.
+func runs(values []float64) iter.Seq2[int, int] {
+	return func(yield func(first, count int) bool) {
+		for first, next := 0, 1; first < len(values); next++ {
+			if next < len(values) && values[next] == values[first] {
+				continue
+			}
+			if !yield(first, next-first) {
+				return
+			}
+			first = next
+		}
+	}
 }
 
 func present(values []float64) []float64 {

@@ -23,8 +23,14 @@ type Mechanism struct {
 	Score float64
 	// Filled tells that too few rows were complete, so that gaps in the parents took typical values.
 	// Detached tells that too few rows escaped manipulation, so that the parents are ignored.
-	Filled, Detached bool
+	// Crowded tells that labels or conditions are nearly as many as the rows, and so have no shifts.
+	Filled, Detached, Crowded bool
+	// Repeats are tried in turn, and the last that gives a fresh value decides.
+	Repeats []Repeat
 
+	// spare is the degrees of freedom that the fit left for the noise.
+	spare    int
+	data     *Data
 	variable *Variable
 	causes   []*Variable
 }
@@ -35,8 +41,8 @@ type conditional interface {
 	value(row int, noise []float64) float64
 	// abduct fills noise so that it gives the value; if many noises do, it draws one.
 	abduct(row int, value float64, rng *rand.Rand, noise []float64)
-	// draw returns a fresh value for a row of the given experimental condition.
-	draw(row, condition int, rng *rand.Rand) float64
+	// draw returns a fresh value.
+	draw(row int, rng *rand.Rand) float64
 	// expect returns the mean of the variable, or the probability of the level unless that is NaN.
 	// Where the mean has no closed form it returns the value for the noise.
 	expect(row int, level float64, noise []float64) float64
@@ -45,19 +51,11 @@ type conditional interface {
 	likeliest(row int) float64
 }
 
-func (m *Mechanism) inputs(frame Frame, rows int) [][]float64 {
-	var inputs [][]float64
-	for k, cause := range m.causes {
-		inputs = append(inputs, cause.inputs(frame[m.Parents[k]][:rows])...)
-	}
-	return inputs
-}
-
 func (m *Mechanism) given(frame Frame, rows int) conditional {
 	if m.Choice != nil {
-		return m.Choice.given(m.variable, m.inputs(frame, rows), rows)
+		return m.Choice.given(m.variable, m.setting(frame, rows))
 	}
-	return m.Numeric.given(m.variable, m.inputs(frame, rows), rows)
+	return m.Numeric.given(m.variable, m.setting(frame, rows))
 }
 
 // abduct returns the noise of each row in turn, for the given values of the variable itself.
@@ -100,10 +98,17 @@ func (m *Mechanism) drawn(rng *rand.Rand) *Mechanism {
 	} else {
 		numeric := *m.Numeric
 		numeric.Regression = numeric.Regression.Draw(rng)
+		if numeric.hasMasses() {
+			shape := *numeric.Shape
+			shape.Odds = shape.Odds.Draw(rng)
+			numeric.Shape = &shape
+		}
 		drawn.Numeric = &numeric
 	}
 	return &drawn
 }
 
 // stepped reports whether the variable answers a small change of its parents by a rare jump.
-func (m *Mechanism) stepped() bool { return m.Choice != nil || m.Numeric.Coarse }
+func (m *Mechanism) stepped() bool {
+	return m.Choice != nil || m.Numeric.Coarse || m.Numeric.hasMasses()
+}

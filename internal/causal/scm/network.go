@@ -1,6 +1,7 @@
 package scm
 
 import (
+	"context"
 	"errors"
 
 	"github.com/etio/etio/internal/learn/condfip"
@@ -30,11 +31,12 @@ func (f *Fitter) embed(x [][]float64, y []float64) (condfip.Embedding, error) {
 	return network.EmbedNode(parents, standardized(y))
 }
 
-// Embed returns a variable's row of the dataset embedding. Levels enter as their codes.
+// Embed returns a variable's row of the dataset embedding. Its own levels enter as their codes, and
+// parents that act by shifts alone have no part in it.
 func (f *Fitter) Embed(variable int, parents []int) ([]float32, error) {
 	m := &Mechanism{Parents: parents}
-	x, values, _ := f.examples(m, variable)
-	embedding, err := f.embed(x, mapped(values, m.variable.analysed))
+	frame, values := f.examples(m, variable)
+	embedding, err := f.embed(m.setting(frame, len(values)).x, mapped(values, m.variable.analysed))
 	return embedding.Node, err
 }
 
@@ -47,13 +49,14 @@ func (f *Fitter) decoder(embedding condfip.Embedding) (*condfip.Mechanism, error
 }
 
 // regress fits a numeric variable by the fitter's method. It returns the embedding if the network has a part.
-func (f *Fitter) regress(x [][]float64, y []float64, options regress.Options) (*regress.Regression, *condfip.Embedding, error) {
+func (f *Fitter) regress(ctx context.Context, x [][]float64, y []float64, options regress.Options) (*regress.Regression, *condfip.Embedding, error) {
 	// Beyond these the network, which reads a few hundred rows, adds nothing but cost.
 	const mostInputs, mostRows = 64, 20000
 	method := f.options.Method
 	options.VaryingNoise = method == Auto || method == Kernel
 	if method == Kernel || method == Auto && (len(x) == 0 || len(x) > mostInputs || len(y) > mostRows) {
-		return regress.Fit(x, y, options), nil, nil
+		r, err := regress.Fit(ctx, x, y, options)
+		return r, nil, err
 	}
 	var (
 		embedding condfip.Embedding
@@ -61,7 +64,8 @@ func (f *Fitter) regress(x [][]float64, y []float64, options regress.Options) (*
 		err       error
 	)
 	options.Network = func() regress.Network {
-		if embedding, err = f.embed(x, y); err == nil {
+		embedding, err = f.embed(x, y)
+		if err == nil {
 			decoder, err = f.decoder(embedding)
 		}
 		if err != nil || decoder.Features() == 0 {
@@ -71,15 +75,18 @@ func (f *Fitter) regress(x [][]float64, y []float64, options regress.Options) (*
 	}
 	switch method {
 	case PlainNetwork:
-		if options.Network(); err != nil {
+		options.Network()
+		if err != nil {
 			return nil, nil, err
 		}
-		return regress.Unsolved(x, y, decoder), &embedding, nil
+		return regress.Unsolved(x, y, decoder, options.Labels), &embedding, nil
 	case Network:
 		options.Family = regress.Learned
 	}
-	r := regress.Fit(x, y, options)
+	r, stopped := regress.Fit(ctx, x, y, options)
 	switch {
+	case stopped != nil:
+		return nil, nil, stopped
 	case err != nil:
 		return nil, nil, err
 	case r.Weight(regress.Learned) > 0:

@@ -17,6 +17,7 @@ const (
 	forShapley
 	forRows
 	forGraphs
+	forGaps
 )
 
 // stream returns random numbers that depend on its arguments alone.

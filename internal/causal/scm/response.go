@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/num/linalg"
@@ -56,8 +57,11 @@ type experiment struct {
 	path       []int
 	mechanisms []*Mechanism // of path
 	doses      []float64    // NaN leaves the cause alone
-	rows       Frame
-	noise      Frame
+	doseAt     map[uint64]int
+	// seen is the share of the rows in which each target was observed, rather than filled in.
+	seen  []float64
+	rows  Frame
+	noise Frame
 	// Where mediators move in rare jumps, each row is there several times, with noise drawn anew.
 	distinct, copies int
 }
@@ -68,16 +72,13 @@ func (f *Fitter) newExperiment(ctx context.Context, dag DAG, q Question) (*exper
 		outcomes = append(outcomes, target.Variable)
 	}
 	e := &experiment{Question: q, data: f.Data, path: dag.Between(q.Cause, outcomes...), copies: 1}
-	for _, step := range q.Steps {
-		for _, dose := range []float64{step.From, step.To} {
-			if e.doseIndex(dose) < 0 {
-				e.doses = append(e.doses, dose)
-			}
-		}
+	e.listDoses()
+	for _, target := range q.Targets {
+		e.seen = append(e.seen, f.seenShare(q.Population, target.Variable))
 	}
 	e.mechanisms = make([]*Mechanism, len(e.path))
 	err := parallel.For(ctx, len(e.path), func(i int) (err error) {
-		e.mechanisms[i], err = f.Mechanism(e.path[i], dag.Parents[e.path[i]])
+		e.mechanisms[i], err = f.Mechanism(ctx, e.path[i], dag.Parents[e.path[i]])
 		return err
 	})
 	if err != nil {
@@ -85,13 +86,15 @@ func (f *Fitter) newExperiment(ctx context.Context, dag DAG, q Question) (*exper
 	}
 
 	needed := make(Frame, len(q.Population))
+	copy(needed[len(f.Variables):], q.Population[len(f.Variables):])
 	for _, variable := range slices.Concat(e.path, outcomes, []int{q.Cause}) {
 		needed[variable] = q.Population[variable]
 	}
 	for _, m := range e.mechanisms {
 		for _, parent := range m.Parents {
 			needed[parent] = q.Population[parent]
-			if at := slices.Index(e.path, parent); at >= 0 && e.mechanisms[at].stepped() {
+			at := slices.Index(e.path, parent)
+			if at >= 0 && e.mechanisms[at].stepped() {
 				e.copies = 4
 			}
 		}
@@ -107,8 +110,33 @@ func (f *Fitter) newExperiment(ctx context.Context, dag DAG, q Question) (*exper
 	return e, nil
 }
 
-func (e *experiment) doseIndex(dose float64) int {
-	return slices.IndexFunc(e.doses, func(known float64) bool { return known == dose || math.IsNaN(known) && math.IsNaN(dose) })
+func doseKey(dose float64) uint64 {
+	if math.IsNaN(dose) {
+		return math.MaxUint64
+	}
+	return math.Float64bits(dose + 0) // −0 becomes 0
+}
+
+func (e *experiment) listDoses() {
+	e.doseAt = map[uint64]int{}
+	for _, step := range e.Steps {
+		for _, dose := range []float64{step.From, step.To} {
+			_, known := e.doseAt[doseKey(dose)]
+			if !known {
+				e.doseAt[doseKey(dose)] = len(e.doses)
+				e.doses = append(e.doses, dose)
+			}
+		}
+	}
+}
+
+// seenShare returns the share of a population's cells of a variable that the table has.
+func (d *Data) seenShare(population Frame, variable int) float64 {
+	v, origins := &d.Variables[variable], d.origins(population, len(population[variable]))
+	if origins == nil || v.Gaps == 0 {
+		return 1
+	}
+	return float64(max(1, len(present(linalg.Pick(v.Values, origins))))) / float64(len(origins))
 }
 
 // run returns the expected value of each target as [target][dose*len(rows)+row].
@@ -143,10 +171,20 @@ func (e *experiment) run(mechanisms []*Mechanism, rows []int) [][]float64 {
 	return results
 }
 
-// changes returns each row's change over a step, from what run gave for one target.
-func (e *experiment) changes(result []float64, step Step) []float64 {
+// fromObserved reports whether a step is taken as a change from the target's observed mean, which a few
+// rows spread over the cause give well. A target with gaps has no such mean, and rests on its mechanism.
+func (e *experiment) fromObserved(t int, step Step) bool {
+	return math.IsNaN(step.From) && (e.seen[t] == 1 || !slices.Contains(e.path, e.Targets[t].Variable))
+}
+
+// changes returns each row's change over a step, from what run gave for target t.
+func (e *experiment) changes(result []float64, t int, step Step) []float64 {
 	rows := len(result) / len(e.doses)
-	return floats.SubTo(make([]float64, rows), result[e.doseIndex(step.To)*rows:][:rows], result[e.doseIndex(step.From)*rows:][:rows])
+	changes := slices.Clone(result[e.doseAt[doseKey(step.To)]*rows:][:rows])
+	if !math.IsNaN(step.From) || e.fromObserved(t, step) {
+		floats.Sub(changes, result[e.doseAt[doseKey(step.From)]*rows:][:rows])
+	}
+	return changes
 }
 
 // Respond returns an estimate for each target and step under one DAG. Its error joins two
@@ -161,7 +199,7 @@ func (f *Fitter) Respond(ctx context.Context, dag DAG, q Question) ([][]Estimate
 	changes := make([][][]float64, len(q.Targets)) // [target][step][row]
 	for t := range changes {
 		for _, step := range q.Steps {
-			changes[t] = append(changes[t], e.changes(results[t], step))
+			changes[t] = append(changes[t], e.changes(results[t], t, step))
 		}
 	}
 	variances, err := e.posteriorVariances(ctx, changes)
@@ -178,14 +216,15 @@ func (f *Fitter) Respond(ctx context.Context, dag DAG, q Question) ([][]Estimate
 			for copied := range slices.Chunk(changes[t][s], e.distinct) {
 				floats.AddScaled(perRow, 1/float64(e.copies), copied)
 			}
-			value, rows := stat.Mean(perRow, nil), e.distinct
-			if math.IsNaN(step.From) {
-				// The observed mean plus the change from it, which a few rows spread over the cause give well.
-				value, rows = value+stat.Mean(observed, nil), len(observed)
+			value, rows := stat.Mean(perRow, nil), float64(e.distinct)
+			if e.fromObserved(t, step) {
+				value, rows = value+stat.Mean(observed, nil), e.seen[t]*float64(len(observed))
 				floats.Add(perRow, mapped(e.rows[target.Variable][:e.distinct], target.Of))
+			} else if f.Variables[target.Variable].Log { // whose rows each bring their own noise
+				rows = min(rows, e.seen[t]*float64(len(observed)))
 			}
 			floats.Scale(1/unit, perRow)
-			variance := variances[t][s] + stat.PopVariance(perRow, nil)/float64(rows)
+			variance := variances[t][s] + stat.PopVariance(perRow, nil)/rows
 			estimate := Estimate{value, unit * math.Sqrt(max(0, variance))}
 			if !finite([]float64{estimate.Value, estimate.Error}) {
 				return nil, fmt.Errorf("the effect on %q is too large for a number; stay nearer to the observed values", f.Variables[target.Variable].Name)
@@ -218,14 +257,14 @@ func (e *experiment) posteriorVariances(ctx context.Context, changes [][][]float
 		variances[t] = make([]float64, len(e.Steps))
 	}
 	for _, m := range e.mechanisms {
-		fewest = min(fewest, m.Rows-len(m.Parents)-1)
+		fewest = min(fewest, m.spare)
 	}
 	if len(e.path) == 0 {
 		return variances, nil
 	}
 	total := e.distinct * e.copies
 	shuffled := stream(e.Seed, forRows, 1).Perm(total)
-	count, errors := min(total, e.DrawRows*e.copies), make([][]float64, e.Draws)
+	count, errors := min(total, e.drawRows()*e.copies), make([][]float64, e.Draws)
 	shuffled = append(shuffled, shuffled[:count]...)
 	err := parallel.For(ctx, e.Draws, func(draw int) error {
 		rng, rows := stream(e.Seed, forPosterior, draw), shuffled[draw*count%total:][:count]
@@ -235,7 +274,7 @@ func (e *experiment) posteriorVariances(ctx context.Context, changes [][][]float
 		}
 		for t, result := range e.run(drawn, rows) {
 			for s, step := range e.Steps {
-				errors[draw] = append(errors[draw], stat.Mean(e.changes(result, step), nil)-stat.Mean(linalg.Pick(changes[t][s], rows), nil))
+				errors[draw] = append(errors[draw], stat.Mean(e.changes(result, t, step), nil)-stat.Mean(linalg.Pick(changes[t][s], rows), nil))
 			}
 		}
 		return nil
@@ -243,7 +282,7 @@ func (e *experiment) posteriorVariances(ctx context.Context, changes [][][]float
 	if err != nil {
 		return nil, err
 	}
-	student := math.Pow(1+1.3/float64(max(fewest, 2)), 2) // t over z at 97.5%, as the noise variance is estimated
+	student := e.data.student(max(fewest, 2))
 	for t, target := range e.Targets {
 		unit := e.data.unit(target)
 		for s := range e.Steps {
@@ -254,4 +293,23 @@ func (e *experiment) posteriorVariances(ctx context.Context, changes [][][]float
 		}
 	}
 	return variances, nil
+}
+
+// drawRows returns DrawRows, or fewer for a cause with many labels, since every draw runs them all.
+func (e *experiment) drawRows() int {
+	const mostCells, fewestRows = 2048, 8
+	if e.data.format1 {
+		return e.DrawRows
+	}
+	return min(e.DrawRows, max(fewestRows, mostCells/len(e.doses)))
+}
+
+// student returns the factor on a variance that allows for the noise's own being estimated: the square
+// of Student's quantile over the normal one, at 97.5%.
+func (d *Data) student(freedom int) float64 {
+	ratio := 1 + 1.3/float64(freedom) // format 1's approximation
+	if !d.format1 {
+		ratio = distuv.StudentsT{Sigma: 1, Nu: float64(freedom)}.Quantile(0.975) / distuv.UnitNormal.Quantile(0.975)
+	}
+	return ratio * ratio
 }

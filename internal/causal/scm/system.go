@@ -19,18 +19,19 @@ type System struct {
 	*Data
 	// Mechanisms is nil for the variables that are left out.
 	Mechanisms []*Mechanism
+	dag        DAG
 	order      []int
 }
 
 // System fits the mechanisms of the marked variables, or of all if wanted is nil.
 func (f *Fitter) System(ctx context.Context, dag DAG, wanted []bool) (*System, error) {
-	s := &System{Data: f.Data, Mechanisms: make([]*Mechanism, len(f.Variables))}
+	s := &System{Data: f.Data, dag: dag, Mechanisms: make([]*Mechanism, len(f.Variables))}
 	s.order = slices.DeleteFunc(slices.Clone(dag.Order), func(v int) bool { return wanted != nil && !wanted[v] })
 	// The dearest first, so that no core is left with a long fit at the end.
 	queue := slices.Clone(s.order)
 	slices.SortStableFunc(queue, func(a, b int) int { return len(dag.Parents[b]) - len(dag.Parents[a]) })
 	return s, parallel.For(ctx, len(queue), func(i int) (err error) {
-		s.Mechanisms[queue[i]], err = f.Mechanism(queue[i], dag.Parents[queue[i]])
+		s.Mechanisms[queue[i]], err = f.Mechanism(ctx, queue[i], dag.Parents[queue[i]])
 		return err
 	})
 }
@@ -70,35 +71,20 @@ func (s *System) check(variable int, values []float64) error {
 	return nil
 }
 
-// Sample returns the given batch of fresh rows, at most BatchRows. Fewer rows are a prefix of more.
-func (s *System) Sample(seed uint64, batch, rows int, changes []Change) (Frame, error) {
-	conditions := make([]int, rows)
-	if s.condition != nil {
-		rng := stream(seed, forCondition, batch)
-		for row := range conditions {
-			conditions[row] = s.condition[rng.IntN(s.Rows)]
-		}
-	}
-	return s.run(changes, func(variable int, frame Frame) []float64 {
-		given, rng := s.Mechanisms[variable].given(frame, rows), stream(seed, forSample, batch, variable)
-		values := make([]float64, rows)
-		for row := range values {
-			values[row] = given.draw(row, conditions[row], rng)
-		}
-		return values
-	})
-}
-
 // Generate returns the rows that the noise gives. It holds NoiseWidth terms of each row in turn.
 func (s *System) Generate(noise Frame, changes []Change) (Frame, error) {
-	return s.run(changes, func(variable int, frame Frame) []float64 {
+	return s.run(changes, nil, func(variable int, frame Frame) []float64 {
 		return s.Mechanisms[variable].apply(frame, noise[variable])
 	})
 }
 
 // run fills a frame in causal order with what natural returns, changed where there is a change.
-func (s *System) run(changes []Change, natural func(variable int, frame Frame) []float64) (Frame, error) {
+// Origins, which may be nil, are the rows of the table whose conditions the rows have.
+func (s *System) run(changes []Change, origins []float64, natural func(variable int, frame Frame) []float64) (Frame, error) {
 	frame := make(Frame, len(s.Variables))
+	if origins != nil {
+		frame = append(frame, origins)
+	}
 	for _, variable := range s.order {
 		frame[variable] = natural(variable, frame)
 		s.intervene(changes, variable, frame[variable])
@@ -106,7 +92,7 @@ func (s *System) run(changes []Change, natural func(variable int, frame Frame) [
 			return nil, err
 		}
 	}
-	return frame, nil
+	return frame[:len(s.Variables)], nil
 }
 
 // Noise returns the noise of a batch of complete rows, laid out as Generate takes it.
@@ -124,7 +110,7 @@ func (s *System) Noise(seed uint64, batch int, rows Frame) (Frame, error) {
 // Counterfactual returns what a batch of complete rows would have been. A cell whose parents stay
 // as they were keeps its bits, and so does one for which held is true.
 func (s *System) Counterfactual(seed uint64, batch int, rows Frame, held func(variable, row int) bool, changes []Change) (Frame, error) {
-	return s.run(changes, func(variable int, frame Frame) []float64 {
+	return s.run(changes, nil, func(variable int, frame Frame) []float64 {
 		m, values := s.Mechanisms[variable], slices.Clone(rows[variable])
 		moved := slices.DeleteFunc(linalg.Sequence(len(values)), func(row int) bool {
 			return held(variable, row) ||

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	mostOrderedLevels = 12  // an ordinal column with more is regressed on and then rounded
-	mostIndicators    = 100 // of a categorical cause; its rarer levels count as one
+	mostOrderedLevels = 12 // an ordinal column with more is regressed on and then rounded
+	fewestMassRows    = 8  // at a mass, and outside all masses
 )
 
 // Variable is a column with what its values say about the legal ones.
@@ -26,7 +26,13 @@ type Variable struct {
 	Low, High, Mean, Deviation float64
 	Gaps                       int
 
-	indicators []float64 // the levels that get an input of their own
+	// As a cause, a categorical variable has an input for each of its indicators, which may interact
+	// with other inputs. If it is shifted, each of its levels moves the effect by an amount of its own.
+	indicators []float64
+	shifted    bool
+	// masses are the commonest values of a numeric variable, in ascending order. As a cause it has an
+	// input for each of its spikes: those of them, at 0 or at an end, that stand far above their neighbours.
+	masses, spikes []float64
 }
 
 func newVariable(column table.Column) Variable {
@@ -37,20 +43,57 @@ func newVariable(column table.Column) Variable {
 	}
 	scaling := regress.Standardize(values)
 	v.Low, v.High, v.Mean, v.Deviation = slices.Min(values), slices.Max(values), scaling.Centre, scaling.Scale
-	if column.Kind == table.Continuous || column.Kind == table.Count {
-		return v
-	}
 	slices.Sort(values)
-	for i, value := range values {
-		if i == 0 || value != values[i-1] {
-			v.Support, v.Counts = append(v.Support, value), append(v.Counts, 0)
-		}
-		v.Counts[len(v.Counts)-1]++
+	var distinct []float64
+	var counts []int
+	for first, count := range runs(values) {
+		distinct, counts = append(distinct, values[first]), append(counts, count)
+	}
+	if column.Kind != table.Continuous && column.Kind != table.Count {
+		v.Support, v.Counts = distinct, counts
 	}
 	if column.Kind == table.Categorical {
-		v.indicators = linalg.Pick(v.Support, v.ByFrequency()[:min(len(v.Support), mostIndicators)])
+		v.chooseInputs(len(values))
+	} else if !v.Discrete() {
+		v.findMasses(distinct, counts, len(values))
 	}
 	return v
+}
+
+// chooseInputs says how a categorical variable acts as a cause. Indicators cost the square of their
+// number, and need many rows each to show an interaction.
+func (v *Variable) chooseInputs(rows int) {
+	const fewLevels, mostLevels, rowsEach = 8, 32, 30
+	levels := len(v.Support)
+	v.shifted = levels > fewLevels
+	if !v.shifted || levels <= mostLevels && rows >= rowsEach*levels {
+		v.indicators = linalg.Pick(v.Support, v.ByFrequency())
+	}
+}
+
+// findMasses takes the few values that hold a twentieth of the rows and stand out among their
+// neighbours. For a least value of 0 it is enough to be commoner than the next.
+func (v *Variable) findMasses(distinct []float64, counts []int, rows int) {
+	const mostMasses, prominence = 3, 3
+	var found []int
+	spiked := map[int]bool{}
+	for k, count := range counts {
+		if count < max(fewestMassRows, rows/20) || len(counts) == 1 {
+			continue
+		}
+		neighbour := slices.Max(slices.Concat(counts[max(0, k-1):k], counts[k+1:min(len(counts), k+2)]))
+		spiked[k] = count >= prominence*neighbour
+		if spiked[k] || k == 0 && v.Low == 0 && count >= neighbour {
+			found = append(found, k)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b int) int { return counts[b] - counts[a] })
+	for _, k := range slices.Sorted(slices.Values(found[:min(len(found), mostMasses)])) {
+		v.masses = append(v.masses, distinct[k])
+		if spiked[k] && (k == 0 || k == len(counts)-1 || distinct[k] == 0) && len(counts) > 2 {
+			v.spikes = append(v.spikes, distinct[k])
+		}
+	}
 }
 
 // ByFrequency returns the positions in Support, commonest first.
@@ -139,17 +182,26 @@ func (v *Variable) fromAnalysed(value float64) float64 {
 
 // inputs returns the regression inputs that stand for the values as a cause.
 func (v *Variable) inputs(values []float64) [][]float64 {
-	if v.Kind != table.Categorical {
-		if v.Log {
-			values = mapped(values, math.Log)
-		}
-		return [][]float64{values}
+	var inputs [][]float64
+	switch {
+	case v.Log:
+		inputs = append(inputs, mapped(values, math.Log))
+	case v.Kind != table.Categorical:
+		inputs = append(inputs, values)
 	}
-	inputs := make([][]float64, len(v.indicators))
-	for k, level := range v.indicators {
-		inputs[k] = mapped(values, func(value float64) float64 { return indicator(value == level) })
+	for _, level := range slices.Concat(v.indicators, v.spikes) {
+		inputs = append(inputs, mapped(values, func(value float64) float64 { return indicator(value == level) }))
 	}
 	return inputs
+}
+
+// levels returns the position in Support of each value.
+func (v *Variable) levels(values []float64) []int {
+	levels := make([]int, len(values))
+	for row, value := range values {
+		levels[row] = v.level(value)
+	}
+	return levels
 }
 
 // typical returns the commonest level, or the mean.

@@ -62,8 +62,8 @@ func (e *examination) setAsideCopies(columns []*profile, repeats func(original, 
 			}
 		}
 		if len(copies) > 0 {
-			e.warn("copied-column", append(copies, original), "%s %s of %q, so discovery leaves %s out",
-				listNames(copies), pick(len(copies), "is a copy", "are copies"), original.Name, pick(len(copies), "it", "them"))
+			e.warn("copied-column", append(copies, original), "%s %s of %q, so %s",
+				listNames(copies), pick(len(copies), "is a copy", "are copies"), original.Name, e.consequence(len(copies)))
 		}
 	}
 }

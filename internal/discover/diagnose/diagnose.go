@@ -23,25 +23,57 @@ type Report struct {
 	Keep []int
 }
 
-// examination is the state of one call to Table.
+// examination is the state of one call to Table or Columns.
 type examination struct {
 	rows     int
 	columns  []*profile
 	warnings []table.Warning
+	// discovering tells that what is set aside will be left out of the graph.
+	discovering bool
 }
 
-// Table examines a table that has passed Validate. Its only error is the context's.
-func Table(ctx context.Context, t *table.Table) (Report, error) {
-	e := &examination{rows: t.Rows(), columns: make([]*profile, len(t.Columns))}
+// examineColumns finds the columns that are constant, or that others give away.
+func examineColumns(ctx context.Context, t *table.Table, discovering bool) (*examination, error) {
+	e := &examination{rows: t.Rows(), columns: make([]*profile, len(t.Columns)), discovering: discovering}
 	err := parallel.For(ctx, len(t.Columns), func(j int) error {
 		e.columns[j] = newProfile(&t.Columns[j])
 		return nil
 	})
 	if err != nil {
-		return Report{}, err
+		return nil, err
 	}
 	e.checkConstants()
-	for _, check := range []func(context.Context) error{e.checkCopies, e.checkDetermined, e.checkDuplicateRows, e.checkMissing} {
+	if err := e.checkCopies(ctx); err != nil {
+		return nil, err
+	}
+	return e, e.checkDetermined(ctx)
+}
+
+// Columns returns the warnings that hold whatever the graph: of constant, copied and determined columns.
+// Its only error is the context's.
+func Columns(ctx context.Context, t *table.Table) ([]table.Warning, error) {
+	e, err := examineColumns(ctx, t, false)
+	if err != nil {
+		return nil, err
+	}
+	return e.warnings, nil
+}
+
+// consequence says what follows for so many columns that are set aside.
+func (e *examination) consequence(count int) string {
+	if e.discovering {
+		return "discovery leaves " + pick(count, "it", "them") + " out"
+	}
+	return "the table cannot tell what " + pick(count, "it does by itself", "they do by themselves")
+}
+
+// Table examines a table that has passed Validate. Its only error is the context's.
+func Table(ctx context.Context, t *table.Table) (Report, error) {
+	e, err := examineColumns(ctx, t, true)
+	if err != nil {
+		return Report{}, err
+	}
+	for _, check := range []func(context.Context) error{e.checkDuplicateRows, e.checkMissing} {
 		if err := check(ctx); err != nil {
 			return Report{}, err
 		}
@@ -77,8 +109,8 @@ func (e *examination) checkConstants() {
 		for _, column := range constant {
 			column.aside = true
 		}
-		e.warn("constant-column", constant, "%s %s, so discovery leaves %s out",
-			listNames(constant), pick(len(constant), "is constant", "are constant"), pick(len(constant), "it", "them"))
+		e.warn("constant-column", constant, "%s %s, so %s",
+			listNames(constant), pick(len(constant), "is constant", "are constant"), e.consequence(len(constant)))
 	}
 	if nearly := e.where((*profile).isNearlyConstant); len(nearly) > 0 {
 		e.warn("nearly-constant-column", nearly, "%s %s nearly constant, so %s links rest on very few rows",

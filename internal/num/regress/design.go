@@ -37,6 +37,10 @@ type design struct {
 	whiten   *linalg.Matrix // upper triangular; nil is the identity
 	occam    float64        // ln of the Occam factor of the length scales
 	chunks   []*linalg.Matrix
+	stopped  func() bool
+	// With labels, each row's features lose the levels that byLabel holds for its labels.
+	labels  *labelling
+	byLabel *linalg.Matrix
 }
 
 func (d *design) width() int { return d.groups[len(d.groups)-1].to }
@@ -58,14 +62,19 @@ func (d *design) addNuisance(columns [][]float64) *design {
 	return d
 }
 
+func (s *sample) emptyDesign(family Family) *design {
+	return &design{family: family, rows: s.rows, stopped: s.stopped, labels: s.labels}
+}
+
 func (s *sample) design(family Family, nuisance [][]float64, kernels ...placedKernel) *design {
-	d, count := &design{family: family, rows: s.rows}, len(s.scaled)
+	d, count := s.emptyDesign(family), len(s.scaled)
 	d.add(1, group{variance: 4, fixed: true})
 	// Left to itself, evidence would shrink a weak slope to zero, and its interval with it.
 	slopes := group{variance: 1, lowest: 1 / float64(count)}
 	if family == Adaptive {
 		slopes.lowest /= 20
 	}
+	slopes.variance, slopes.lowest = max(slopes.variance, s.leastSlopes), max(slopes.lowest, s.leastSlopes)
 	d.add(count, slopes)
 	for _, kernel := range kernels {
 		d.basis.Kernels = append(d.basis.Kernels, kernel.Kernel)
@@ -90,18 +99,26 @@ func (s *sample) design(family Family, nuisance [][]float64, kernels ...placedKe
 	return d
 }
 
+// centre finds the features' levels, once.
+func (d *design) centre() {
+	if d.labels != nil && d.byLabel == nil {
+		d.byLabel = d.featureLevels()
+	}
+}
+
 // each calls visit with the features of successive runs of rows, which it must not change.
 func (d *design) each(visit func(first int, features *linalg.Matrix)) {
 	if d.chunks != nil {
-		for i, chunk := range d.chunks {
-			visit(i*chunkRows, chunk)
+		for i := 0; i < len(d.chunks) && !d.stopped(); i++ {
+			visit(i*chunkRows, d.chunks[i])
 		}
 		return
 	}
+	d.centre()
 	width := d.width()
 	keep := d.rows*width <= cachedValues
 	raw, chunk := new(linalg.Matrix), new(linalg.Matrix)
-	for first := 0; first < d.rows; first += chunkRows {
+	for first := 0; first < d.rows && !d.stopped(); first += chunkRows {
 		if keep {
 			chunk = new(linalg.Matrix)
 			d.chunks = append(d.chunks, chunk)
@@ -113,6 +130,9 @@ func (d *design) each(visit func(first int, features *linalg.Matrix)) {
 		for i := range raw.Rows {
 			row := raw.Row(i)
 			d.fill(row, first+i)
+			for k := 0; d.labels != nil && k < len(d.labels.sets); k++ {
+				linalg.AddScaled(row, d.byLabel.Row(d.labels.at(k, first+i)), -1)
+			}
 			for k, column := range d.nuisance {
 				row[width-len(d.nuisance)+k] = column[first+i]
 			}
@@ -127,16 +147,16 @@ func (d *design) each(visit func(first int, features *linalg.Matrix)) {
 // posterior is a Gaussian over a design's weights, for one or several outputs in turn.
 type posterior struct {
 	mean []float64
-	// The covariance is scale² · WᵀW for the lower triangular W held here.
-	factor *linalg.Matrix
-	scale  float64
-	whiten *linalg.Matrix
+	// The covariance is scale² · WᵀW, for the W that has these blocks along its diagonal.
+	factors []*linalg.Matrix
+	scale   float64
+	whiten  *linalg.Matrix
 	// Of each output's width features, the first kept are not nuisance.
 	width, kept int
 }
 
-func (d *design) posterior(mean []float64, factor *linalg.Matrix, scale float64) *posterior {
-	return &posterior{mean, factor, scale, d.whiten, d.width(), d.width() - len(d.nuisance)}
+func (d *design) posterior(mean []float64, factors []*linalg.Matrix, scale float64) *posterior {
+	return &posterior{mean, factors, scale, d.whiten, d.width(), d.width() - len(d.nuisance)}
 }
 
 // coefficients turns whitened weights into those of the basis itself, a slice per output.
@@ -157,7 +177,10 @@ func (p *posterior) draw(normal func() float64) [][]float64 {
 	for j := range noise {
 		noise[j] = p.scale * normal()
 	}
-	weights := p.factor.TransposeTimes(noise)
+	var weights []float64
+	for _, factor := range p.factors {
+		weights = append(weights, factor.TransposeTimes(noise[len(weights):])...)
+	}
 	floats.Add(weights, p.mean)
 	return p.coefficients(weights)
 }

@@ -2,6 +2,7 @@ package regress
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -18,8 +19,15 @@ type Options struct {
 	Quick bool
 	// VaryingNoise lets the scale of the noise follow the inputs, where the data shows that it does.
 	VaryingNoise bool
-	// Posterior keeps what Draw needs.
+	// Posterior keeps what Draw needs, and fits for effects rather than for prediction. Slopes and shifts
+	// are then not shrunk, which would leave confounding behind (Hahn, Murray and Carvalho, 2020), and
+	// all rows weigh the same, lest an average tilt toward those with little noise.
 	Posterior bool
+	// Labels get a shift each.
+	Labels []Labels
+	// Format1 fits as saved models of format 1 must be, to keep their effects: with shrunk slopes, rows
+	// weighed by their precision, and Nuisance in place of Labels.
+	Format1 bool
 	// Nuisance columns, such as centred indicators of batches, get a slope each during the fit and
 	// count as zero in predictions.
 	Nuisance [][]float64
@@ -27,6 +35,8 @@ type Options struct {
 	// plainly enough.
 	Network func() Network
 }
+
+func (o Options) forEffects() bool { return o.Posterior && !o.Format1 }
 
 // effort bounds the work on the Adaptive family.
 type effort struct {
@@ -51,48 +61,77 @@ type fitting struct {
 	solutions    []*solution
 }
 
-// Fit regresses y on x.
-func Fit(x [][]float64, y []float64, options Options) *Regression {
-	r := &Regression{Output: Standardize(y)}
-	f := &fitting{sample: newSample(x, len(y), y), Options: options, y: r.Output.ApplyAll(y)}
+// Fit regresses y on x. Its only error is the context's.
+func Fit(ctx context.Context, x [][]float64, y []float64, options Options) (*Regression, error) {
+	const flatPrior = 25 // slopes of five deviations of the output for one of the input
+	r := &Regression{Output: Standardize(y), format1: options.Format1}
+	f := &fitting{sample: newSample(x, len(y), y).heed(ctx, options), Options: options, y: r.Output.ApplyAll(y)}
+	if options.forEffects() {
+		f.leastSlopes = flatPrior
+	}
 	r.Inputs = f.scalings
 	linear := f.tryKernels()
-	if options.Network != nil && options.Family.includes(Learned) && !f.plainlyStraight() {
+	if options.Network != nil && options.Family.includes(Learned) && !f.plainlyStraight() && !f.stopped() {
 		r.network = options.Network()
 	}
 	if r.network != nil {
 		r.NetworkInputs = standardizeEach(x)
-		f.solutions = append(f.solutions, f.learnedDesign(r.network, r.NetworkInputs, x).solve(f.y, nil, 1))
+		f.solutions = append(f.solutions, f.solve(f.learnedDesign(r.network, r.NetworkInputs, x), 1))
 	}
 	if len(f.solutions) == 0 {
 		f.solutions = []*solution{linear}
 	}
-	fitted, leverages := f.average(r)
-	if !options.VaryingNoise || len(x) == 0 {
-		return r
+	fitted := f.average(r)
+	if options.VaryingNoise && (len(x) > 0 || slices.ContainsFunc(options.Labels, func(set Labels) bool { return !set.Batch })) {
+		if err := f.followNoise(ctx, r, x, fitted); err != nil {
+			return nil, err
+		}
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
 
-	var scales []float64
-	if r.Spread, scales = fitSpread(x, fitted, r.HeldOut, leverages, r.Output.Scale); r.Spread == nil {
-		return r
+// followNoise gives r its Spread, and fits again with each row weighed by its precision. Where the
+// mean's form is wrong, such weights fit the quiet rows at the others' cost; so the weighted fit
+// stands only if it predicts the held-out rows better, each counted alike.
+func (f *fitting) followNoise(ctx context.Context, r *Regression, x [][]float64, fitted []float64) error {
+	spread, scales, err := fitSpread(ctx, x, fitted, r.HeldOut, r.Leverages, r.Output.Scale)
+	r.Spread = spread
+	if spread == nil || f.forEffects() || f.labels != nil {
+		return err
 	}
-	f.precision = make([]float64, len(y))
+	f.precision = make([]float64, f.rows)
 	for i, scale := range scales {
 		f.precision[i] = 1 / max(scale*scale, 0.01)
 	}
 	for i, s := range f.solutions {
-		f.solutions[i] = s.solve(f.y, f.precision, s.noise)
+		f.solutions[i] = f.solve(s.design, s.noise)
 	}
-	f.average(r)
-	return r
+	weighted := *r
+	f.average(&weighted)
+	if f.Format1 || floats.Norm(weighted.HeldOut, 2) < floats.Norm(r.HeldOut, 2) {
+		*r = weighted
+	}
+	return nil
 }
 
-// Unsolved returns the network's own prediction as a regression. It has no posterior, and its
-// residuals are those of rows that the network may have seen.
-func Unsolved(x [][]float64, y []float64, network Network) *Regression {
+// Unsolved returns the network's own prediction as a regression, with each label shifted by its mean
+// residual. It has no posterior, and its residuals are those of rows that the network may have seen.
+func Unsolved(x [][]float64, y []float64, network Network, labels []Labels) *Regression {
 	scalings := standardizeEach(x)
 	r := &Regression{Inputs: scalings, NetworkInputs: scalings, Output: Standardize(y), Parts: []Part{{Family: Learned, Weight: 1}}, network: network}
-	r.HeldOut = floats.SubTo(make([]float64, len(y)), y, r.Predict(x, len(y)))
+	r.HeldOut, r.Leverages = floats.SubTo(make([]float64, len(y)), y, r.Predict(x, len(y))), make([]float64, len(y))
+	if len(labels) > 0 {
+		l := newLabelling(labels)
+		shifts := l.levels(l.sums(func(row int) float64 { return r.HeldOut[row] / r.Output.Scale }))
+		floats.Scale(r.Output.Scale, shifts)
+		for row := range y {
+			r.HeldOut[row] -= l.total(shifts, row)
+		}
+		r.Shifts = l.split(shifts)
+	}
 	return r
 }
 
@@ -113,7 +152,7 @@ func (f *fitting) plainlyStraight() bool {
 
 // tryKernels adds the solutions that need no network, and returns the line whether or not that is one.
 func (f *fitting) tryKernels() (linear *solution) {
-	linear = f.design(Linear, f.Nuisance).solve(f.y, nil, 1e-6)
+	linear = f.solve(f.design(Linear, f.Nuisance), 1e-6)
 	// With one input of two values, or with no error left, a line says all there is to say.
 	bendable := (len(f.curved) > 0 || len(f.scaled) > 1) && linear.noise > 1e-12 && f.rows >= 10
 	try := func(family Family, kernels ...placedKernel) {
@@ -123,7 +162,7 @@ func (f *fitting) tryKernels() (linear *solution) {
 			d.groups[2+i].variance = linear.noise
 		}
 		d.occam = -1 // a line is the likelier, other things equal
-		f.solutions = append(f.solutions, d.solve(f.y, nil, linear.noise))
+		f.solutions = append(f.solutions, f.solve(d, linear.noise))
 	}
 	if bendable && f.Family.includes(Additive) && len(f.curved) > 0 {
 		try(Additive, f.additiveKernels()...)
@@ -135,7 +174,7 @@ func (f *fitting) tryKernels() (linear *solution) {
 		return s.logEvidence > linear.logEvidence
 	})
 	const mostSearchedInputs = 40
-	if bendable && f.Family.includes(Adaptive) && len(f.scaled) <= mostSearchedInputs && (hinted || !f.Quick) {
+	if bendable && f.Family.includes(Adaptive) && len(f.scaled) <= mostSearchedInputs && (hinted || !f.Quick) && !f.stopped() {
 		f.tryAdaptive(linear, hinted)
 	}
 	if f.Family.includes(Linear) {
@@ -147,7 +186,7 @@ func (f *fitting) tryKernels() (linear *solution) {
 // tryAdaptive gives up early if no cheaper family hinted at a bend and its own search finds none.
 func (f *fitting) tryAdaptive(linear *solution, hinted bool) {
 	effort, target, unit := f.effort(), f.y, 1.0
-	if linear.noise < 0.02 || len(f.Nuisance) > 0 {
+	if linear.noise < 0.02 || len(f.Nuisance) > 0 || f.labels != nil {
 		// The search's priors suit a target of which the line explains no more than a part.
 		residuals, _ := linear.heldOut(f.y, nil)
 		scaling := Standardize(residuals)
@@ -177,12 +216,13 @@ func (f *fitting) tryAdaptive(linear *solution, hinted bool) {
 	d := f.design(Adaptive, f.Nuisance, kernel)
 	d.groups[1].variance, d.groups[2].variance = linear.groups[1].variance, unit*variance[amplitudeAt]
 	d.occam = search.occam(best)
-	f.solutions = append(f.solutions, d.solve(f.y, nil, unit*variance[noiseAt]))
+	f.solutions = append(f.solutions, f.solve(d, unit*variance[noiseAt]))
 }
 
 func (f *fitting) learnedDesign(network Network, scalings []Scaling, x [][]float64) *design {
 	width := network.Features()
-	d := &design{family: Learned, rows: f.rows, offset: make([]float64, f.rows)}
+	d := f.emptyDesign(Learned)
+	d.offset = make([]float64, f.rows)
 	if f.Family != Learned {
 		// The network starts from a least-squares line. Free slopes make it pay for that, as its rivals do.
 		d.groups = f.design(Linear, nil).groups
@@ -205,60 +245,4 @@ func (f *fitting) learnedDesign(network Network, scalings []Scaling, x [][]float
 		copy(dst[line:], chunk[row%chunkRows*width:][:width])
 	}
 	return d.addNuisance(f.Nuisance)
-}
-
-// discount corrects the network's evidence for its having read the rows that it is scored on. Against
-// a curved rival the difference is also tempered, as a blend of the two then predicts better than either.
-func discount(evidence float64, rivals []float64, bestRival Family) float64 {
-	const optimism, temperature = 4, 4
-	rival := floats.LogSumExp(rivals)
-	if bestRival == Linear {
-		return evidence - optimism
-	}
-	return rival + (evidence-optimism-rival)/temperature
-}
-
-// average fills r with the solutions weighed by evidence, and returns the rows' fitted means and leverages.
-func (f *fitting) average(r *Regression) (fitted, leverages []float64) {
-	weights := make([]float64, len(f.solutions))
-	for i, s := range f.solutions {
-		weights[i] = s.logEvidence
-	}
-	if last := len(weights) - 1; last > 0 && f.solutions[last].family == Learned {
-		weights[last] = discount(weights[last], weights[:last], f.solutions[floats.MaxIdx(weights[:last])].family)
-	}
-	evidences, total := slices.Clone(weights), floats.LogSumExp(weights)
-	r.LogEvidence = total - float64(f.rows)*math.Log(r.Output.Scale)
-	for i := range weights {
-		// A slight part would cost as much to run as the main one.
-		if weights[i] = math.Exp(weights[i] - total); weights[i] < 0.03 {
-			weights[i] = 0
-		}
-	}
-	floats.Scale(1/floats.Sum(weights), weights)
-
-	r.Parts, r.candidates, r.HeldOut, r.Nuisance = nil, nil, make([]float64, f.rows), make([]float64, len(f.Nuisance))
-	fitted, leverages = r.Output.undo(f.y), make([]float64, f.rows)
-	for i, s := range f.solutions {
-		posterior := s.posterior(s.weights, s.factor, math.Sqrt(s.noise))
-		if f.Posterior {
-			r.candidates = append(r.candidates, candidate{s.family, s.basis, posterior, evidences[i] - total})
-		}
-		if weights[i] == 0 {
-			continue
-		}
-		part := Part{Family: s.family, Weight: weights[i], Basis: s.basis, Coefficients: posterior.coefficients(s.weights)[0]}
-		r.Parts = append(r.Parts, part)
-		residuals, own := s.heldOut(f.y, f.precision)
-		linalg.AddScaled(r.HeldOut, residuals, weights[i]*r.Output.Scale)
-		linalg.AddScaled(r.Nuisance, s.weights[posterior.kept:], weights[i]*r.Output.Scale)
-		linalg.AddScaled(leverages, own, weights[i])
-		for row, residual := range residuals {
-			fitted[row] -= weights[i] * r.Output.Scale * residual * (1 - own[row])
-		}
-	}
-	for k, column := range f.Nuisance {
-		linalg.AddScaled(fitted, column, -r.Nuisance[k])
-	}
-	return fitted, leverages
 }

@@ -2,6 +2,7 @@ package regress
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -116,8 +117,13 @@ func prepare(scalings []Scaling, x [][]float64, rows int) inputs {
 type sample struct {
 	inputs
 	scalings []Scaling
-	curved   []int // the inputs with more than two values
-	order    []int // the rows shuffled; every subsample is a prefix
+	labels   *labelling // nil for none
+	// leastSlopes is a floor under the prior variance of the slopes.
+	leastSlopes float64
+	// stopped reports that the caller has given up. Passes over the rows then end early, and the fit is void.
+	stopped func() bool
+	curved  []int // the inputs with more than two values
+	order   []int // the rows shuffled; every subsample is a prefix
 }
 
 // Subsample returns at most limit rows in a shuffled order, which depends neither on the order in
@@ -142,7 +148,7 @@ func shuffled(keys [][]float64, rows int) []int {
 
 // newSample takes the output too, if there is one, to order the rows by.
 func newSample(x [][]float64, rows int, y []float64) *sample {
-	s := &sample{scalings: make([]Scaling, len(x))}
+	s := &sample{scalings: make([]Scaling, len(x)), stopped: func() bool { return false }}
 	if y != nil && len(x) > 0 {
 		s.order = Subsample(x, y, rows)
 	} else if len(x) > 0 {
@@ -155,6 +161,13 @@ func newSample(x [][]float64, rows int, y []float64) *sample {
 		}
 	}
 	s.inputs = prepare(s.scalings, x, rows)
+	return s
+}
+
+// heed ties the sample to a fit's context and labels.
+func (s *sample) heed(ctx context.Context, options Options) *sample {
+	s.stopped = func() bool { return ctx.Err() != nil }
+	s.labels = newLabelling(options.Labels)
 	return s
 }
 

@@ -30,17 +30,17 @@ func TestANetworkGetsWeightOnlyWhereItHelps(t *testing.T) {
 		y[i] = truth[i] + 0.2*rng.NormFloat64()
 	}
 	for _, family := range []Family{Any, Learned} {
-		r := Fit(x, y, Options{Family: family, Network: func() Network { return knowing{} }})
+		r := fit(t, x, y, Options{Family: family, Network: func() Network { return knowing{} }})
 		if got := rms(r.Predict(x, 300), truth); got > 0.04 || r.Weight(Learned) < 0.9 || !r.Restore(3, knowing{}) || r.Restore(3, nil) {
 			t.Errorf("family %d: error %.3f with network weight %.2f", family, got, r.Weight(Learned))
 		}
 	}
-	if got, want := Unsolved(x, y, knowing{}), Standardize(y); math.Abs(got.Predict(x, 1)[0]-(want.Centre+0.5*want.Scale)) > 1e-12 {
+	if got, want := Unsolved(x, y, knowing{}, nil), Standardize(y); math.Abs(got.Predict(x, 1)[0]-(want.Centre+0.5*want.Scale)) > 1e-12 {
 		t.Error("the unsolved network's prediction was altered")
 	}
 
 	x, y = plane.draw(rng, 300, 0.2)
-	if weight := Fit(x, y, Options{Network: func() Network { return knowing{} }}).Weight(Learned); weight > 0 {
+	if weight := fit(t, x, y, Options{Network: func() Network { return knowing{} }}).Weight(Learned); weight > 0 {
 		t.Errorf("on a plane the network has weight %.2f", weight)
 	}
 }

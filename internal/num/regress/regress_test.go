@@ -20,6 +20,24 @@ func normals(rng *rand.Rand, inputs, rows int) [][]float64 {
 	return x
 }
 
+func fit(t testing.TB, x [][]float64, y []float64, options Options) *Regression {
+	t.Helper()
+	r, err := Fit(t.Context(), x, y, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func classify(t *testing.T, x [][]float64, classOfRow []int, classes int, options Options) *Classifier {
+	t.Helper()
+	c, err := FitClassifier(t.Context(), x, classOfRow, classes, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
 type surface func(a, b, c float64) float64
 
 func (f surface) draw(rng *rand.Rand, rows int, noise float64) (x [][]float64, y []float64) {
@@ -48,7 +66,7 @@ func TestFitRecoversTheFunctionWithTheRightFamily(t *testing.T) {
 		for _, quick := range []bool{false, true} {
 			rng := rand.New(rand.NewPCG(1, 1))
 			x, y := c.f.draw(rng, 600, 0.2)
-			r := Fit(x, y, Options{Quick: quick, VaryingNoise: true})
+			r := fit(t, x, y, Options{Quick: quick, VaryingNoise: true})
 			fresh, truth := c.f.draw(rng, 500, 0)
 			if got := rms(r.Predict(fresh, 500), truth); got > c.error || r.Weight(c.family) < 0.6 || r.Spread != nil {
 				t.Errorf("%s, quick %t: error %.3f, weight %.2f, spread %v", c.name, quick, got, r.Weight(c.family), r.Spread)
@@ -62,8 +80,8 @@ func TestFitRecoversTheFunctionWithTheRightFamily(t *testing.T) {
 
 func TestHeldOutResidualsEqualRefitting(t *testing.T) {
 	x, y := plane.draw(rand.New(rand.NewPCG(1, 2)), 40, 0.3)
-	all := Fit(x, y, Options{Family: Linear})
-	without := Fit([][]float64{x[0][1:], x[1][1:], x[2][1:]}, y[1:], Options{Family: Linear})
+	all := fit(t, x, y, Options{Family: Linear})
+	without := fit(t, [][]float64{x[0][1:], x[1][1:], x[2][1:]}, y[1:], Options{Family: Linear})
 	if want := y[0] - without.Predict(x, 1)[0]; math.Abs(all.HeldOut[0]-want) > 2e-3 {
 		t.Errorf("held-out residual %g, by refitting %g", all.HeldOut[0], want)
 	}
@@ -77,7 +95,7 @@ func TestNearlyCollinearInputsKeepTheirDifference(t *testing.T) {
 		b[i] = a[i] + z[1][i] // correlation 1 − 5e-11
 		y[i] = 3*(b[i]-a[i]) + 0.1*z[2][i]
 	}
-	if got := stat.StdDev(Fit([][]float64{a, b}, y, Options{}).HeldOut, nil); got > 0.11 {
+	if got := stat.StdDev(fit(t, [][]float64{a, b}, y, Options{}).HeldOut, nil); got > 0.11 {
 		t.Errorf("held-out deviation %g, want 0.1", got)
 	}
 }
@@ -92,7 +110,7 @@ func TestDegenerateDataGivesFiniteAnswers(t *testing.T) {
 		"no inputs": {nil, z[0]}, "constant output": {z, constant}, "constant input": {[][]float64{constant, constant}, z[0]},
 		"copies": {[][]float64{z[0], z[0]}, z[0]}, "huge": {[][]float64{huge, z[1]}, huge}, "one row": {[][]float64{{1}}, []float64{2}},
 	} {
-		r := Fit(c.x, c.y, Options{VaryingNoise: true})
+		r := fit(t, c.x, c.y, Options{VaryingNoise: true})
 		scale := Standardize(c.y).Scale
 		for i, mean := range r.Predict(c.x, len(c.y)) {
 			if !(math.Abs(mean-c.y[i]) < 5*scale) || !(math.Abs(r.HeldOut[i]) < 5*scale) {
@@ -104,12 +122,12 @@ func TestDegenerateDataGivesFiniteAnswers(t *testing.T) {
 
 func TestFitIgnoresUnitsAndRowOrder(t *testing.T) {
 	x, y := ripples.draw(rand.New(rand.NewPCG(1, 5)), 300, 0.2)
-	want := Fit(x, y, Options{}).Predict(x, 300)
+	want := fit(t, x, y, Options{}).Predict(x, 300)
 	floats.Scale(1000, x[0])
 	for _, column := range append(x, y, want) {
 		slices.Reverse(column)
 	}
-	if got := rms(Fit(x, y, Options{}).Predict(x, 300), want); got > 1e-6 {
+	if got := rms(fit(t, x, y, Options{}).Predict(x, 300), want); got > 1e-6 {
 		t.Errorf("predictions moved by %g", got)
 	}
 }
@@ -120,7 +138,7 @@ func TestSpreadFollowsTheNoise(t *testing.T) {
 	for i := range y {
 		y[i] += math.Exp(x[2][i]/2) * rng.NormFloat64()
 	}
-	r := Fit(x, y, Options{VaryingNoise: true})
+	r := fit(t, x, y, Options{VaryingNoise: true})
 	if r.Spread == nil {
 		t.Fatal("the noise was taken for constant")
 	}
@@ -133,7 +151,7 @@ func TestSpreadFollowsTheNoise(t *testing.T) {
 func TestDrawsSpreadLikeTheStandardError(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 7))
 	x, y := plane.draw(rng, 400, 1)
-	r := Fit(x, y, Options{Family: Linear, Posterior: true})
+	r := fit(t, x, y, Options{Family: Linear, Posterior: true})
 	slopes := make([]float64, 500)
 	for i := range slopes {
 		ends := r.Draw(rng).Predict([][]float64{{0, 1}, {0, 0}, {0, 0}}, 2)
@@ -169,12 +187,12 @@ func TestClassifierRecoversProbabilities(t *testing.T) {
 			normalize(p)
 			truth, labels[i] = append(truth, p...), drawIndex(p, rng.Float64())
 		}
-		c := FitClassifier(x, labels, classes, Options{})
+		c := classify(t, x, labels, classes, Options{})
 		var loss float64
 		for i, label := range labels {
 			loss -= math.Log(truth[i*classes+label]) / 1500
 		}
-		if got := rms(c.Probabilities(x, 1500), truth); got > 0.045 || math.Abs(c.HeldOutLoss-loss) > 0.02 {
+		if got := rms(c.Probabilities(x, nil, nil, 1500), truth); got > 0.045 || math.Abs(c.HeldOutLoss-loss) > 0.02 {
 			t.Errorf("%d classes: error %.3f, held-out loss %.3f against %.3f", classes, got, c.HeldOutLoss, loss)
 		}
 	}
@@ -195,7 +213,7 @@ func BenchmarkFit(b *testing.B) {
 		for effort, quick := range map[string]bool{"/full": false, "/quick": true} {
 			b.Run(name+effort, func(b *testing.B) {
 				for b.Loop() {
-					Fit(x, y, Options{Quick: quick, VaryingNoise: true})
+					fit(b, x, y, Options{Quick: quick, VaryingNoise: true})
 				}
 			})
 		}

@@ -62,16 +62,21 @@ type Regression struct {
 	NetworkInputs []Scaling
 	// Spread is nil unless Options.VaryingNoise was set and the noise does vary.
 	Spread *Spread
+	// Shifts holds what each label adds to Predict's mean, for each set of Options.Labels.
+	Shifts [][]float64
 	// Nuisance holds the slope of each nuisance column, in the output's units.
 	Nuisance []float64
 	// HeldOut holds each row's residual under the fit to all other rows, in the output's units.
 	// Prior variances and length scales are those found on all rows.
 	HeldOut []float64
+	// Leverages holds each row's weight in its own fitted value.
+	Leverages []float64
 	// LogEvidence is the ln of the output's marginal density in its own units.
 	LogEvidence float64
 
 	network    Network
 	candidates []candidate
+	format1    bool
 }
 
 // Predict returns the mean at each row. A row's result does not depend on the other rows.
@@ -138,8 +143,12 @@ type candidate struct {
 	family    Family
 	basis     Basis
 	posterior *posterior
+	shifts    *shiftPosterior // nil without labels
 	logWeight float64
 }
+
+// What Draw does to a curved regression.
+const temperature, curvedWidening = 3, 1.17
 
 // Draw returns a mean function drawn from the posterior. It needs Options.Posterior.
 //
@@ -147,20 +156,25 @@ type candidate struct {
 // so the plain posterior is too sure. The candidates' weights are then tempered and their draws
 // widened, by amounts set for the coverage of simulated effects.
 func (r *Regression) Draw(rng *rand.Rand) *Regression {
-	temperature, widening := 1.0, 1.0
+	tempering, widening := 1.0, 1.0
 	if r.Weight(Linear) < 0.5 {
-		temperature, widening = 3, 1.17
-		if r.Spread != nil {
-			widening *= 1.25 // a curve with varying noise is often a sign that the noise is not additive
+		tempering, widening = temperature, curvedWidening
+		if r.Spread != nil && r.format1 {
+			widening *= 1.25 // in place of the sandwich
 		}
 	}
 	weights := make([]float64, len(r.candidates))
 	for i, c := range r.candidates {
-		weights[i] = math.Exp(c.logWeight / temperature)
+		weights[i] = math.Exp(c.logWeight / tempering)
 	}
 	c, drawn := r.candidates[drawIndex(weights, floats.Sum(weights)*rng.Float64())], *r
 	normal := func() float64 { return widening * rng.NormFloat64() }
 	drawn.Parts = []Part{{Family: c.family, Weight: 1, Basis: c.basis, Coefficients: c.posterior.draw(normal)[0]}}
+	if c.shifts != nil {
+		shifts := c.shifts.draw(drawn.Parts[0].Coefficients, normal)
+		floats.Scale(r.Output.Scale, shifts)
+		drawn.Shifts = c.shifts.split(shifts)
+	}
 	return &drawn
 }
 

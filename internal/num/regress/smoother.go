@@ -28,7 +28,7 @@ func NewSmoother(x [][]float64, rows int) *Smoother {
 		ridges[2+i] = ridge
 	}
 	upper := new(linalg.Matrix)
-	factorize(upper, d.moments(make([]float64, rows), nil).gram, d.groups, ridges)
+	factorize(upper, (&solution{design: d}).moments(make([]float64, rows), nil).gram, d.groups, ridges)
 
 	inverse, whitened := new(linalg.Matrix).InverseFactor(upper).Transposed(), new(linalg.Matrix)
 	smoother := &Smoother{basis: linalg.New(d.width(), rows), leverages: make([]float64, rows)}

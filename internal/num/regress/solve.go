@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,7 +16,9 @@ type solution struct {
 	weights     []float64
 	factor      *linalg.Matrix // U⁻ᵀ, where UᵀU = ΦᵀΦ + ridge
 	noise       float64        // variance, of a row of precision 1
+	ridges      []float64      // of each group
 	logEvidence float64
+	shifted
 }
 
 // moments are all that a regression needs of its rows.
@@ -27,15 +30,15 @@ type moments struct {
 }
 
 // moments weighs each row by its precision, nil for all 1.
-func (d *design) moments(y, precision []float64) moments {
-	m := moments{gram: linalg.New(d.width(), d.width()), cross: make([]float64, d.width())}
+func (s *solution) moments(y, precision []float64) moments {
+	m := moments{gram: linalg.New(s.width(), s.width()), cross: make([]float64, s.width())}
 	weighted := new(linalg.Matrix)
-	d.each(func(first int, features *linalg.Matrix) {
+	s.each(func(first int, features *linalg.Matrix) {
 		if precision != nil {
 			features = weighted.CopyOf(features)
 		}
 		for i := range features.Rows {
-			target := d.target(y, first+i)
+			target := s.target(y, first+i)
 			if precision != nil {
 				root := math.Sqrt(precision[first+i])
 				floats.Scale(root, features.Row(i))
@@ -50,11 +53,16 @@ func (d *design) moments(y, precision []float64) moments {
 	return m
 }
 
-func (d *design) target(y []float64, row int) float64 {
-	if d.offset == nil {
-		return y[row]
+// target returns what is left for the weights to fit in a row.
+func (s *solution) target(y []float64, row int) float64 {
+	target := y[row]
+	if s.offset != nil {
+		target -= s.offset[row]
 	}
-	return y[row] - d.offset[row]
+	if s.levels != nil {
+		target -= s.labels.total(s.levels, row)
+	}
+	return target
 }
 
 // factorize sets upper to the Cholesky factor of gram plus each group's ridge, raising the ridges
@@ -98,19 +106,22 @@ func retune(groups []group, ridges, weights, diagonal []float64) (freedom, occam
 }
 
 // solve starts from the design's prior variances and the given noise variance.
-func (d *design) solve(y, precision []float64, noise float64) *solution {
-	m, rows := d.moments(y, precision), float64(d.rows)
+func (f *fitting) solve(d *design, noise float64) *solution {
+	s, rows := &solution{design: d, factor: new(linalg.Matrix)}, float64(d.rows)
+	if d.labels != nil {
+		d.centre() // which also fills the offset
+		s.levels = d.labels.levels(d.labels.sums(func(row int) float64 { return s.target(f.y, row) }))
+		rows = max(1, rows-float64(d.labels.spent))
+	}
+	m := s.moments(f.y, f.precision)
 	rounds, settled := 25, 0.02
 	if d.width() > 64 {
 		rounds, settled = 8, 0.5 // rounds cost width³, and such a design starts near its best
 	}
-	s := &solution{design: d, factor: new(linalg.Matrix)}
 	upper, ridges, previous := new(linalg.Matrix), make([]float64, len(d.groups)), math.Inf(-1)
 	for range rounds {
 		for i, g := range d.groups {
-			if ridges[i] = g.ridge; g.ridge == 0 {
-				ridges[i] = noise / g.variance
-			}
+			ridges[i] = cmp.Or(g.ridge, noise/g.variance)
 		}
 		logDeterminant := factorize(upper, m.gram, d.groups, ridges)
 		s.weights = upper.Solve(m.cross)
@@ -130,6 +141,10 @@ func (d *design) solve(y, precision []float64, noise float64) *solution {
 		}
 		previous = evidence
 	}
+	s.ridges = ridges
+	if d.labels != nil {
+		s.fitShifts(f.forEffects())
+	}
 	return s
 }
 
@@ -146,8 +161,13 @@ func (s *solution) heldOut(y, precision []float64) (residuals, leverages []float
 			if precision != nil {
 				leverage *= precision[row]
 			}
+			residual := s.target(y, row) - linalg.Dot(features.Row(i), s.weights)
+			if s.labels != nil {
+				leverage += s.labels.total(s.leverages, row)
+				residual += s.labels.total(s.forgone, row)
+			}
 			leverages[row] = min(leverage, 1-1e-6)
-			residuals[row] = (s.target(y, row) - linalg.Dot(features.Row(i), s.weights)) / (1 - leverages[row])
+			residuals[row] = residual / (1 - leverages[row])
 		}
 	})
 	return residuals, leverages

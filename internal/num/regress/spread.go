@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -28,12 +29,12 @@ func (s *Spread) At(x [][]float64, mean []float64) []float64 {
 
 // fitSpread returns nil unless the sizes of the held-out residuals clearly follow the inputs.
 // Otherwise it also returns the scale of each row.
-func fitSpread(x [][]float64, mean, heldOut, leverages []float64, outputScale float64) (*Spread, []float64) {
+func fitSpread(ctx context.Context, x [][]float64, mean, heldOut, leverages []float64, outputScale float64) (*Spread, []float64, error) {
 	const leastRows, leastGain = 40, 6
 	rows := len(mean)
 	// A fit that spends so many parameters errs most where it is roughest, which is not the noise's doing.
 	if rows < leastRows || stat.Mean(leverages, nil) > 0.2 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	sizes, logSizes := make([]float64, rows), make([]float64, rows)
 	for i, residual := range heldOut {
@@ -42,7 +43,7 @@ func fitSpread(x [][]float64, mean, heldOut, leverages []float64, outputScale fl
 	}
 	typical := stat.Mean(sizes, nil)
 	if typical <= 1e-9*outputScale {
-		return nil, nil
+		return nil, nil, nil
 	}
 	for i := range sizes {
 		sizes[i] /= typical
@@ -54,12 +55,16 @@ func fitSpread(x [][]float64, mean, heldOut, leverages []float64, outputScale fl
 	}
 	inputs := append(slices.Clip(x), mean)
 	if !anyTrend(inputs, logSizes) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	options := Options{Family: Linear | Additive, Quick: true}
-	first := Fit(inputs, logSizes, options)
-	if first.LogEvidence < Fit(nil, logSizes, options).LogEvidence+leastGain {
-		return nil, nil
+	first, err := Fit(ctx, inputs, logSizes, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	constant, err := Fit(ctx, nil, logSizes, options)
+	if err != nil || first.LogEvidence < constant.LogEvidence+leastGain {
+		return nil, nil, err
 	}
 
 	// One scoring step for the mean absolute error removes the bias of the logarithm's offset.
@@ -69,15 +74,19 @@ func fitSpread(x [][]float64, mean, heldOut, leverages []float64, outputScale fl
 	}
 	meanRatio := stat.Mean(ratios, nil)
 	floats.AddScaled(logScales, 1/meanRatio, ratios)
-	spread := &Spread{LogScale: Fit(inputs, logScales, options)}
-	spread.LogScale.HeldOut = nil
+	second, err := Fit(ctx, inputs, logScales, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	second.HeldOut, second.Leverages = nil, nil
+	spread := &Spread{LogScale: second}
 	logScales = spread.LogScale.Predict(inputs, rows)
 	spread.Low, spread.High = floats.Min(logScales), floats.Max(logScales)
 	spread.Shift = floats.LogSumExp(logScales) - math.Log(float64(rows))
 	for i := range logScales {
 		logScales[i] = math.Exp(logScales[i] - spread.Shift)
 	}
-	return spread, logScales
+	return spread, logScales, nil
 }
 
 // anyTrend is a cheap screen: whether y correlates with some input or with its distance from the mean.
