@@ -49,6 +49,7 @@ func (g *Graph) moved(names []string, position []int) *Graph {
 	moved := &Graph{
 		Variables: slices.Clone(names), Edges: slices.Clone(g.Edges), Latent: g.movedLatents(position),
 		Probability: move(g.Probability), Confounded: move(g.Confounded), Threshold: g.Threshold,
+		Lagged: g.movedLagged(position), Lags: g.Lags, Summary: move(g.Summary),
 	}
 	for e := range moved.Edges {
 		edge := &moved.Edges[e]

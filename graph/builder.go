@@ -29,6 +29,8 @@ type builder struct {
 	lines []int
 	// ancestral is set for a MAG or PAG, whose arrows do not all rule out a hidden cause.
 	ancestral bool
+	// unrolled is set for a Tetrad file whose nodes include earlier values.
+	unrolled bool
 
 	// faint holds the probabilities of the pairs without an edge, by cause and effect.
 	faint map[[2]int]float64
@@ -98,6 +100,13 @@ func (b *builder) link(left, right string, drawn ends, about attributes) error {
 		return err
 	}
 	edge.From, edge.To = from, to
+	lag, err := about.lag()
+	if err != nil {
+		return err
+	}
+	if lag > 0 {
+		return b.addLagged(edge, drawn, lag)
+	}
 	b.unweighed = b.unweighed || !weighed && drawn != bidirected && !b.latent[from]
 	switch {
 	case edge.Adjacent() == 0, edge.Probability == 0 && edge.Decided:
@@ -161,6 +170,9 @@ func (b *builder) finish() (*Graph, error) {
 	}
 	if len(b.latent) > 0 {
 		g = g.withoutLatent(b.latent)
+		if err := b.keepLagged(g); err != nil {
+			return nil, err
+		}
 	}
 	b.restoreDoubt(g)
 	return g, nil

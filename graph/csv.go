@@ -14,7 +14,7 @@ import (
 )
 
 // writeCSV writes an edge list. A variable with no edge gets a row of its own with an empty "to". Only a
-// graph with stated hidden causes or edges in doubt has the column "type".
+// graph with stated hidden causes or edges in doubt has the column "type", and only that of a series "lag".
 func writeCSV(out *strings.Builder, g *Graph) error {
 	var hidden []HiddenCause
 	for _, latent := range g.latents(false) {
@@ -25,27 +25,33 @@ func writeCSV(out *strings.Builder, g *Graph) error {
 		}
 	}
 	typed := len(hidden) > 0 || slices.ContainsFunc(g.Edges, func(edge Edge) bool { return edge.Doubt != NoDoubt })
-	row := func(cells, mark string) {
+	row := func(cells, lag, mark string) {
+		if g.LongestLag() > 0 {
+			cells += "," + lag
+		}
 		if typed {
 			cells += "," + mark
 		}
 		out.WriteString(cells + "\n")
 	}
 	ends := func(a, b int) string { return csvCell(g.Variables[a]) + "," + csvCell(g.Variables[b]) }
-	row("from,to,probability,reverse,adjacent,decided", "type")
+	row("from,to,probability,reverse,adjacent,decided", "lag", "type")
 	for _, edge := range g.Edges {
 		row(fmt.Sprintf("%s,%s,%s,%s,%t", ends(edge.From, edge.To), decimal(edge.Probability), decimal(edge.Reverse), decimal(edge.Adjacent()), edge.Decided),
-			csvCell(edge.symbol()))
+			"0", csvCell(edge.symbol()))
 		if edge.Doubt == MayBeConfounded {
 			hidden = append(hidden, HiddenCause{A: edge.From, B: edge.To})
 		}
 	}
+	for _, edge := range g.namedLagged() {
+		row(fmt.Sprintf("%s,%s,%s,%s,%[3]s,true", csvCell(edge.From), csvCell(edge.To), decimal(edge.Probability), decimal(0)), strconv.Itoa(edge.Lag), csvCell("->"))
+	}
 	for _, pair := range hidden {
-		row(ends(pair.A, pair.B)+",,,,", "<->")
+		row(ends(pair.A, pair.B)+",,,,", "", "<->")
 	}
 	for v, edges := range g.incident() {
-		if len(edges) == 0 {
-			row(csvCell(g.Variables[v])+",,,,,", "")
+		if len(edges) == 0 && !slices.ContainsFunc(g.Lagged, func(edge LaggedEdge) bool { return edge.From == v || edge.To == v }) {
+			row(csvCell(g.Variables[v])+",,,,,", "", "")
 		}
 	}
 	return nil

@@ -57,6 +57,9 @@ func writeDagitty(out *strings.Builder, g *Graph) error {
 		}
 		out.WriteString("]\n")
 	}
+	for _, edge := range g.namedLagged() {
+		fmt.Fprintf(out, "%s -> %s [p=%q,lag=\"%d\"]\n", dagittyID(dagittyPast(edge.From, edge.Lag)), dagittyID(edge.To), decimal(edge.Probability), edge.Lag)
+	}
 	for _, latent := range g.latentNodes(false) {
 		fmt.Fprintf(out, "%s [latent]\n", dagittyID(latent.Name))
 		for _, v := range latent.Effects {
@@ -93,6 +96,7 @@ func readDagitty(text string, b *builder) error {
 			s.edges[e].about = edge.about.under(attributes{"probability": p})
 		}
 	}
+	s.foldPast()
 	return s.build(b, dagittyNode, func(edge edgeStatement) (ends, error) {
 		drawn, _ := endsOf(edge.arrow)
 		return drawn, nil

@@ -27,6 +27,9 @@ func writeDOT(out *strings.Builder, g *Graph) error {
 		}
 		out.WriteString("];\n")
 	}
+	for _, edge := range g.namedLagged() {
+		fmt.Fprintf(out, "  %s -> %s [probability=%s, lag=%d, label=\"lag %[4]d\"];\n", quote(edge.From), quote(edge.To), decimal(edge.Probability), edge.Lag)
+	}
 	for _, latent := range g.latentNodes(true) {
 		writeDOTNode(out, latent.Name, []pair{{"observed", "no"}})
 		for _, v := range latent.Effects {

@@ -21,7 +21,7 @@ func (g *Graph) Draw(seed uint64, constraints *Constraints) (*Graph, error) {
 		return nil, err
 	}
 	random := rand.New(rand.NewPCG(seed, drawStream))
-	drawn := &Graph{Variables: g.Variables, Confounded: g.Confounded, Latent: g.Latent}
+	drawn := &Graph{Variables: g.Variables, Confounded: g.Confounded, Latent: g.Latent, Lagged: g.Lagged, Lags: g.Lags}
 	for i := range g.Variables {
 		for j := range i {
 			forward, reverse := constraints.probabilities(g.Probability, i, j)
@@ -55,7 +55,7 @@ func (g *Graph) Orient(seed uint64, constraints *Constraints) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawn := &Graph{Variables: g.Variables, Edges: constrained.Edges, Confounded: g.Confounded, Latent: g.Latent}
+	drawn := &Graph{Variables: g.Variables, Edges: constrained.Edges, Confounded: g.Confounded, Latent: g.Latent, Lagged: g.Lagged, Lags: g.Lags}
 	drawn.shuffleUndecided(rand.New(rand.NewPCG(seed, drawStream)), func(_, _ Edge) float64 { return 1e-30 })
 	return drawn, nil
 }

@@ -12,6 +12,9 @@ import (
 
 func writeGML(out *strings.Builder, g *Graph) error {
 	out.WriteString("graph [\n  directed 1\n")
+	if len(g.Lagged) > 0 {
+		out.WriteString("  multigraph 1\n")
+	}
 	if marker := g.marker(); marker != "" {
 		fmt.Fprintf(out, "  %s %q\n", discoveredKey, marker)
 	}
@@ -37,6 +40,9 @@ func writeGML(out *strings.Builder, g *Graph) error {
 			fmt.Fprintf(out, "doubt %q ", edge.Doubt)
 		}
 		out.WriteString("]\n")
+	}
+	for _, edge := range g.Lagged {
+		fmt.Fprintf(out, "  edge [ source %d target %d probability %s lag %d ]\n", edge.From, edge.To, decimal(cmp.Or(edge.Probability, 1)), edge.Lag)
 	}
 	for u, latent := range latents {
 		for _, v := range latent.Effects {

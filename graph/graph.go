@@ -72,6 +72,14 @@ type Graph struct {
 	Latent []Latent
 	// Threshold is the probability above which discovery made a pair an edge, or 0 if that is not known.
 	Threshold float64
+
+	// Lagged holds the edges across the steps of a series. Edges and Probability are then those within a step.
+	// Each variable's own past may cause it, whether or not that is listed.
+	Lagged []LaggedEdge
+	// Lags is the largest lag that discovery tried, and Summary[i][j] the probability that variable i directly
+	// causes variable j at some lag, 0 included. Both are zero unless the graph was discovered in a series.
+	Lags    int
+	Summary [][]float64
 }
 
 func squareMatrix(d int) [][]float64 {

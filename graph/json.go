@@ -26,6 +26,10 @@ type Document struct {
 	Latent      []DocumentLatent `json:"latent,omitempty"`
 	// Threshold is left out if it is the default, 0.5.
 	Threshold float64 `json:"threshold,omitempty"`
+	// Only the graph of a series has the rest.
+	Lagged  []DocumentLaggedEdge `json:"lagged,omitzero"`
+	Lags    int                  `json:"lags,omitempty"`
+	Summary [][]float64          `json:"summary,omitempty"`
 }
 
 // DocumentLatent is a Latent with its effects given by name.
@@ -58,6 +62,7 @@ func (g *Graph) Document() Document {
 	if g.Threshold != defaultThreshold {
 		document.Threshold = g.Threshold
 	}
+	document.Lagged, document.Lags, document.Summary = g.namedLagged(), g.Lags, g.Summary
 	return document
 }
 
@@ -67,12 +72,13 @@ func writeJSON(out *strings.Builder, g *Graph) error {
 
 // typedDocument is a graph as a person may type it: all but the edges is optional.
 type typedDocument struct {
-	Format                  int
-	Variables               []string
-	Edges                   *[]json.RawMessage
-	Latent                  []json.RawMessage
-	Probability, Confounded [][]float64
-	Threshold               float64
+	Format                           int
+	Variables                        []string
+	Edges                            *[]json.RawMessage
+	Latent, Lagged                   []json.RawMessage
+	Probability, Confounded, Summary [][]float64
+	Lags                             int
+	Threshold                        float64
 }
 
 func readJSON(text string, b *builder) error {
@@ -96,7 +102,10 @@ func readJSON(text string, b *builder) error {
 		}
 	}
 	at := newPlace(text, "edges")
-	for e, edge := range *document.Edges {
+	for e, edge := range slices.Concat(*document.Edges, document.Lagged) {
+		if e == len(*document.Edges) {
+			at = newPlace(text, "lagged")
+		}
 		b.line = at.moveTo(edge)
 		err := addJSONEdge(b, edge)
 		if listed := len(document.Variables); err == nil && listed > 0 && len(b.graph.Variables) > listed {
@@ -113,6 +122,7 @@ func readJSON(text string, b *builder) error {
 		}
 	}
 	b.graph.Probability, b.graph.Confounded, b.graph.Threshold = document.Probability, document.Confounded, document.Threshold
+	b.graph.Lags, b.graph.Summary = document.Lags, document.Summary
 	b.unweighed = b.unweighed || document.Format > 0 // such a file has its matrix, if it is discovered
 	return nil
 }
@@ -123,7 +133,7 @@ func checkTypedKeys(text string) error {
 	if err := json.Unmarshal([]byte(text), &values); err != nil {
 		return err
 	}
-	known := []string{"variables", "edges", "latent", "probability", "confounded"}
+	known := []string{"variables", "edges", "latent", "probability", "confounded", "lagged", "summary"}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		var list []json.RawMessage
 		isList := json.Unmarshal(values[key], &list) == nil && len(list) > 0

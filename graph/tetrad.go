@@ -42,6 +42,14 @@ func writeTetrad(out *strings.Builder, g *Graph) error {
 		lines = append(lines, line)
 	}
 	nodes := slices.Clone(names)
+	for _, edge := range g.namedLagged() {
+		past := fmt.Sprintf("%s:%d", tetradNames.encode(edge.From), edge.Lag)
+		if !slices.Contains(nodes, past) {
+			nodes = append(nodes, past)
+		}
+		lines = append(lines, fmt.Sprintf("%s --> %s [%[1]s --> %[2]s]:%.4[3]f;[no edge]:%.4f;[edge]:%.4[3]f",
+			past, tetradNames.encode(edge.To), edge.Probability, 1-edge.Probability))
+	}
 	for _, latent := range g.latentNodes(true) {
 		nodes = append(nodes, "("+tetradNames.encode(latent.Name)+")")
 		for _, v := range latent.Effects {
@@ -52,8 +60,15 @@ func writeTetrad(out *strings.Builder, g *Graph) error {
 	for i, line := range lines {
 		fmt.Fprintf(out, "%d. %s\n", i+1, line)
 	}
-	if marker := g.marker(); marker != "" {
-		fmt.Fprintf(out, "\n%s\n%s: %s\n", tetradAttributes, discoveredKey, marker)
+	marker := g.marker()
+	if marker != "" || len(g.Lagged) > 0 {
+		fmt.Fprintf(out, "\n%s\n", tetradAttributes)
+	}
+	if len(g.Lagged) > 0 {
+		fmt.Fprintf(out, "%s: %d\n", tetradLags, g.LongestLag())
+	}
+	if marker != "" {
+		fmt.Fprintf(out, "%s: %s\n", discoveredKey, marker)
 		for v, notes := range g.nodeNotes() {
 			for _, note := range notes {
 				fmt.Fprintf(out, "%s.%s: %s\n", note.key, names[v], note.value)
@@ -65,6 +80,7 @@ func writeTetrad(out *strings.Builder, g *Graph) error {
 
 func readTetrad(text string, b *builder) error {
 	section, seen := "", map[string]bool{}
+	b.unrolled = strings.Contains(text, "\n"+tetradLags+": ")
 	for i, line := range strings.Split(text, "\n") {
 		b.line, line = i+1, strings.TrimSpace(line)
 		var err error
@@ -98,6 +114,9 @@ func readTetradNodes(line string, b *builder) error {
 		name = strings.TrimSpace(name)
 		if strings.HasPrefix(name, "[") && strings.HasSuffix(name, "]") {
 			return errSelected(tetradNames.decode(name[1 : len(name)-1]))
+		}
+		if _, lag := b.tetradPast(name); lag != "" {
+			continue
 		}
 		latent := strings.HasPrefix(name, "(") && strings.HasSuffix(name, ")")
 		if latent {
@@ -152,6 +171,7 @@ func readTetradEdge(line string, b *builder) error {
 	if err != nil {
 		return err
 	}
+	left, about["lag"] = b.tetradPast(left)
 	left, right = tetradNames.decode(left), tetradNames.decode(right)
 	for _, name := range []string{left, right} {
 		if _, declared := b.index[name]; !declared {

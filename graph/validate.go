@@ -51,6 +51,9 @@ func (g *Graph) validateParts() error {
 	if err := g.validateLatents(); err != nil {
 		return err
 	}
+	if err := g.validateLagged(); err != nil {
+		return err
+	}
 	if !isProbability(g.Threshold) {
 		return fmt.Errorf("the threshold is %v, not a number from 0 to 1", g.Threshold)
 	}

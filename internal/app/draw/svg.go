@@ -15,6 +15,8 @@ type Options struct {
 	// Signs holds, per edge, +1 if more of the cause gives more of the effect, −1 if less, and 0 if
 	// that varies or is not known. It may be shorter than the edges, and may go on into Spare.
 	Signs []int
+	// LaggedSigns holds the same for the graph's lagged edges.
+	LaggedSigns []int
 	// Spare edges are drawn hidden, for a page to reveal. They do not move the nodes.
 	Spare []graph.Edge
 }
@@ -32,29 +34,25 @@ const (
 // SVG draws the graph in layers with causes first. An edge's width and label give its probability
 // and its colour the sign. An undecided edge is dashed and has no head; a likely hidden common cause
 // is a dotted arc. The group of edge e, counting on into Spare, has the attribute data-edge="e".
+// The graph of a series has one arrow for all lags from one variable to another, labelled with those lags.
 func SVG(w io.Writer, g *graph.Graph, options Options) error {
 	if err := g.Validate(); err != nil {
 		return err
 	}
-	p := picture{hasDoubt: len(options.Spare) > 0 || slices.ContainsFunc(g.Edges, func(edge graph.Edge) bool { return edge.Adjacent() < 1 })}
-	l, err := arrange(g)
+	all := arrows(g, options)
+	p := picture{hasDoubt: slices.ContainsFunc(all, func(a arrow) bool { return a.spare || a.Adjacent() < 1 })}
+	l, routes, err := route(g, all)
 	if err != nil {
 		return err
 	}
 	size := point{max(l.size.x, legendWidth), l.size.y}
 	p.printf(`<g transform="translate(%v)">`+"\n", point{margin + (size.x-l.size.x)/2, margin})
 	p.hiddenCauses(g, l.arc)
-	routes := slices.Clone(l.routes)
-	for _, edge := range options.Spare {
-		routes = append(routes, l.arc(edge.From, edge.To))
-	}
-	if len(g.Edges) <= maxLabelledEdges {
+	if len(all)-len(options.Spare) <= maxLabelledEdges {
 		p.labels = l.placeLabels(routes, point{36, 13})
 	}
-	signs := make([]int, len(routes))
-	copy(signs, options.Signs)
-	for e, edge := range slices.Concat(g.Edges, options.Spare) {
-		p.edge(e, edge, g.Variables, routes[e], signs[e], e >= len(g.Edges))
+	for e, a := range all {
+		p.edge(e, a, g.Variables, routes[e])
 	}
 	for v, b := range l.boxes {
 		corner := b.centre.minus(b.size.times(0.5))
@@ -63,7 +61,7 @@ func SVG(w io.Writer, g *graph.Graph, options Options) error {
 		p.printf(`<text x="%.1f" y="%.1f" text-anchor="middle" fill="%s">%s</text></g>`+"\n", b.centre.x, b.centre.y+5, ink, escape(shorten(g.Variables[v])))
 	}
 	p.printf("</g>\n")
-	if len(g.Edges)+len(options.Spare) > 0 || p.confoundedLegend != "" {
+	if len(all) > 0 || p.confoundedLegend != "" {
 		size.y = p.legend(point{margin, size.y + 2*margin + 8}, size.x) - margin
 	}
 
@@ -137,23 +135,29 @@ func (p *picture) line(route []point, s stroke) {
 	p.printf("/>")
 }
 
-func (p *picture) edge(e int, edge graph.Edge, names []string, route []point, sign int, spare bool) {
-	sign = min(max(sign, -1), 1)
+func (p *picture) edge(e int, edge arrow, names []string, route []point) {
+	sign := edge.sign
 	p.hasSign[sign+1] = true
 	class, title := "edge", fmt.Sprintf("%s → %s: %s", names[edge.From], names[edge.To], Percent(edge.Adjacent()))
 	if !edge.Decided {
 		p.hasUndecided = true
 		class, title = "edge undecided", fmt.Sprintf("%s — %s: %s, direction undecided", names[edge.From], names[edge.To], Percent(edge.Adjacent()))
 	}
+	if edge.lags != nil {
+		title += "; " + edge.when()
+	}
 	attributes := ""
-	if spare {
+	if edge.spare {
 		attributes = ` display="none"`
 	}
 	p.printf(`<g class="%s" data-edge="%d"%s><title>%s%s</title>`, class, e, attributes, escape(title), [3]string{"; negative", "", "; positive"}[sign+1])
 	s := edgeStroke(edge.Adjacent(), edge.Decided, sign)
 	p.line(route, s)
 	label := [3]string{"−", "", "+"}[sign+1]
-	if p.hasDoubt {
+	switch {
+	case edge.lags != nil:
+		label = strings.TrimSpace(label + " " + edge.when())
+	case p.hasDoubt:
 		label = strings.TrimSpace(label + " " + Percent(edge.Adjacent()))
 	}
 	if p.labels != nil && label != "" {
