@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"runtime/debug"
+	"runtime/metrics"
 	"strconv"
 	"strings"
 
@@ -37,7 +38,9 @@ func StayWithinLimit() {
 
 func systemLimit() float64 {
 	root := os.DirFS("/")
-	limit := min(cgroupLimit(root), ulimit(root))
+	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	metrics.Read(mapped)
+	limit := min(cgroupLimit(root), ulimit(root, float64(mapped[0].Value.Uint64())))
 	if total := memory.TotalMemory(); total > 0 {
 		limit = min(limit, float64(total))
 	}
@@ -73,14 +76,14 @@ func cgroupLimit(root fs.FS) float64 {
 }
 
 // ulimit returns the memory that ulimit -v and -d leave on Linux. They count addresses, of which Go
-// reserves many that it does not use.
-func ulimit(root fs.FS) float64 {
+// reserves more than a gigabyte beside the bytes that it has mapped for use.
+func ulimit(root fs.FS, mapped float64) float64 {
 	const kilobyte, heapChunk = 1024, 64 << 20
 	limit := math.Inf(1)
 	for name, counted := range map[string]string{"Max address space": "VmSize:", "Max data size": "VmData:"} {
-		unused := numberAfter(root, "proc/self/status", counted) - numberAfter(root, "proc/self/status", "VmRSS:")
-		if !math.IsNaN(unused) && !math.IsInf(unused, 0) {
-			limit = min(limit, max(numberAfter(root, "proc/self/limits", name)-max(unused, 0)*kilobyte, heapChunk))
+		reserved := kilobyte*numberAfter(root, "proc/self/status", counted) - mapped
+		if !math.IsInf(reserved, 0) {
+			limit = min(limit, max(numberAfter(root, "proc/self/limits", name)-max(reserved, 0), heapChunk))
 		}
 	}
 	return limit

@@ -48,17 +48,17 @@ func TestTheLowestControlGroupLimitHolds(t *testing.T) {
 }
 
 func TestUlimitLeavesOutReservedAddresses(t *testing.T) {
-	const status = "VmSize:\t 1100000 kB\nVmRSS:\t  100000 kB\nVmData:\t  150000 kB\n"
+	const status = "VmSize:\t 1100000 kB\nVmData:\t  150000 kB\n"
 	for limits, want := range map[string]float64{
 		"Max data size  unlimited  unlimited  bytes\nMax address space  unlimited  unlimited  bytes\n":   math.Inf(1),
 		"Max data size  unlimited  unlimited  bytes\nMax address space  4000000000  unlimited  bytes\n":  4e9 - 1024e6,
 		"Max data size  1000000000  unlimited  bytes\nMax address space  4000000000  unlimited  bytes\n": 1e9 - 51.2e6,
 	} {
-		if got := ulimit(system(map[string]string{"proc/self/limits": limits, "proc/self/status": status})); got != want {
+		if got := ulimit(system(map[string]string{"proc/self/limits": limits, "proc/self/status": status}), 102.4e6); got != want {
 			t.Errorf("got %v, want %v, for\n%s", got, want, limits)
 		}
 	}
-	if got := ulimit(system(nil)); !math.IsInf(got, 1) {
+	if got := ulimit(system(nil), 0); !math.IsInf(got, 1) {
 		t.Errorf("got %v on a system that does not tell", got)
 	}
 }

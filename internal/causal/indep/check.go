@@ -86,6 +86,9 @@ func newData(ctx context.Context, t *table.Table, seed uint64) (*data, error) {
 		}
 		d.batch, d.variables = []int{len(d.variables)}, append(d.variables, newVariable(&batch, rows))
 	}
+	if err := checkGramFits(d); err != nil {
+		return nil, err
+	}
 	d.gram = newGram(d)
 	if worth.Clusters(t.Design) == nil {
 		return d, nil

@@ -1,9 +1,11 @@
 package indep
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/internal/num/linalg"
 )
 
@@ -14,6 +16,15 @@ type gram struct {
 	correlation *linalg.Matrix
 	first       []int // variable v has the features first[v] up to first[v+1]
 	rows        float64
+}
+
+func checkGramFits(d *data) error {
+	features := 0.0
+	for _, v := range d.variables {
+		features += float64(len(v.features))
+	}
+	job := fmt.Sprintf("a check of %d columns", len(d.variables)-len(d.batch))
+	return usage.CheckMemory(job, 8*features*(features+2*float64(d.rows)), "choose fewer columns with `columns` or `exclude`")
 }
 
 func newGram(d *data) *gram {

@@ -4,8 +4,7 @@ package mpi
 
 /*
 // MPICH has no mpi.pc. With the tag mpicc the library's own compiler, named in CC, brings the flags.
-#cgo !mpich,!mpicc pkg-config: mpi
-#cgo mpich,!mpicc pkg-config: mpich
+#cgo !mpicc pkg-config: mpi
 #include <mpi.h>
 
 // The handles are macros, which cgo cannot name.
