@@ -3,6 +3,7 @@ package graph_test
 import (
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 
 	"github.com/etio/etio/graph"
@@ -20,4 +21,23 @@ func ExampleRead() {
 	// smoking tar true
 	// tar cancer true
 	// smoking drinking false
+}
+
+func ExampleGraph_Identify() {
+	g, err := graph.Read(strings.NewReader("dag { genes [latent]; genes -> {smoking cancer}; smoking -> tar -> cancer }"), graph.Dagitty)
+	if err != nil {
+		log.Fatal(err)
+	}
+	index := func(name string) int { return slices.Index(g.Variables, name) }
+	found, err := g.Identify(graph.Query{Cause: index("smoking"), Outcome: index("cancer")})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(found.Strategy, g.Variables[found.Mediators[0]])
+	fmt.Println(found.Obstacle.Reason)
+	fmt.Println(found.Obstacle.Remedy)
+	// Output:
+	// front-door tar
+	// no observed variable blocks the back-door path smoking <- genes -> cancer
+	// measure "genes"
 }
