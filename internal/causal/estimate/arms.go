@@ -170,7 +170,7 @@ func (m *armsModel) population(ctx context.Context, who scope) (*armsPopulation,
 	}
 	total := floats.Sum(p.shares)
 	if total == 0 {
-		return nil, fmt.Errorf("%w has the value of %q whose rows the effect is asked for", errNoRow, st.question.Cause.Name)
+		return nil, fmt.Errorf("no row of the subgroup has the value of %q whose rows the effect is asked for", st.question.Cause.Name)
 	}
 	floats.Scale(1/total, p.shares)
 	floats.Scale(1/total, p.density)
@@ -261,4 +261,30 @@ func (m *armsModel) unadjusted(step Step, outcome, mass []float64) float64 {
 	sums, totals := m.arms.sums(product(centred(outcome, mass), mass)), m.arms.sums(mass)
 	from, to := m.armOf[step.From], m.armOf[step.To]
 	return sums[to]/totals[to] - sums[from]/totals[from]
+}
+
+func (m *armsModel) withFit(fit *workingFit) model {
+	other := *m
+	other.workingFit = fit
+	return &other
+}
+
+func (m *armsModel) predictByAll(ctx context.Context, value float64) ([][]float64, error) {
+	return m.learned.predictByAll(ctx, m.study.everyRow(m.columnsAt(m.armOf[value])))
+}
+
+func (m *armsModel) information(ctx context.Context, step Step) ([]float64, error) {
+	chances, err := m.chancesOf(ctx, m.armOf[step.From], m.armOf[step.To])
+	if err != nil {
+		return nil, err
+	}
+	return each(m.study.rows(), func(row int) float64 { return 1 / (1/chances[0][row] + 1/chances[1][row]) }), nil
+}
+
+func (m *armsModel) sides(step Step) (dose, mass []float64) {
+	from, to := m.armOf[step.From], m.armOf[step.To]
+	mass = each(m.study.rows(), func(row int) float64 {
+		return m.study.mass[row] * oneIf(m.arms.of[row] == from || m.arms.of[row] == to)
+	})
+	return m.arms.indicator(to), mass
 }

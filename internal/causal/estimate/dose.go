@@ -177,3 +177,21 @@ func (m *doseModel) unadjusted(step Step, outcome, mass []float64) float64 {
 	slope := linalg.Dot(weighted, centred(outcome, mass)) / linalg.Dot(weighted, dose)
 	return slope * (m.scale.apply(step.To) - m.scale.apply(step.From))
 }
+
+func (m *doseModel) withFit(fit *workingFit) model {
+	other := *m
+	other.workingFit = fit
+	return &other
+}
+
+func (m *doseModel) predictByAll(ctx context.Context, value float64) ([][]float64, error) {
+	return m.learned.predictByAll(ctx, m.study.everyRow([]float64{m.scale.apply(value)}))
+}
+
+func (m *doseModel) information(_ context.Context, step Step) ([]float64, error) {
+	_, spread := moments(m.unexpected, m.study.mass)
+	rise := math.Abs(m.scale.apply(step.To) - m.scale.apply(step.From))
+	return constant(m.study.rows(), math.Pow((spread+leastPenalty)/(rise+leastPenalty), 2)), nil
+}
+
+func (m *doseModel) sides(Step) (dose, mass []float64) { return m.dose, m.study.mass }

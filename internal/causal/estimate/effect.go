@@ -2,7 +2,6 @@ package estimate
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -20,6 +19,13 @@ type model interface {
 	unadjusted(step Step, outcome, mass []float64) float64
 	name() string
 	fit() *workingFit
+	withFit(*workingFit) model
+	// predictByAll returns every fold's prediction of every row's outcome at a value of the cause.
+	predictByAll(ctx context.Context, value float64) ([][]float64, error)
+	// information is how much one observation of each row tells of its effect, for noise of unit variance.
+	information(ctx context.Context, step Step) ([]float64, error)
+	// sides returns the cause as one number, and the mass of the rows that bear on a step.
+	sides(step Step) (dose, mass []float64)
 }
 
 // scope says which rows a mean is over.
@@ -28,8 +34,6 @@ type scope struct {
 	on    Population
 	step  Step
 }
-
-var errNoRow = errors.New("no row asked about")
 
 // Effect estimates the effect by adjusting for the covariates. It is right if they hold every
 // confounder, every row could have had either value of a step, and an outcome's being missing depends

@@ -113,9 +113,11 @@ func (s Sampling) Mean(values []float64) (Interval, error) {
 	return NewInterval(mean, math.Sqrt(squares*units/(units-1))/mass, units-1), nil
 }
 
+// asNormal is the degrees of freedom from which more make no difference.
+const asNormal = 1e6
+
 // NewInterval returns the 95% interval of Student's distribution. df must be above zero.
 func NewInterval(estimate, se, df float64) Interval {
-	const asNormal = 1e7
 	reach := se * distuv.StudentsT{Sigma: 1, Nu: min(df, asNormal)}.Quantile(0.975)
 	return Interval{Estimate: estimate, SE: se, Low: estimate - reach, High: estimate + reach, DF: df}
 }

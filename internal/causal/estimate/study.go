@@ -74,7 +74,7 @@ func newStudy(q Question, groups []int, others []*table.Column) (*study, error) 
 		}
 	}
 	st.units = st.clusters
-	if !q.Linear {
+	if !q.Linear && st.groups == nil { // a group may lie within a few labels
 		st.units = st.covariates.independentUnits(st.sample)
 	}
 	return st, st.checkRows()
@@ -106,8 +106,15 @@ func (st *study) checkRows() error {
 		return errors.New("the outcome never varies, so the table says nothing of what moves it")
 	case floats.Sum(st.askedMass(anyGroup)) == 0:
 		return errors.New("no row of the subgroup has a value of the cause")
+	case st.inOneCluster(where(st.askedMass(anyGroup), st.outcome)):
+		return errOneCluster
 	}
 	return nil
+}
+
+// inOneCluster reports whether there are clusters, and the rows of some mass are all in the same.
+func (st *study) inOneCluster(mass []float64) bool {
+	return st.clusters != nil && floats.Count(func(sum float64) bool { return sum > 0 }, st.clusters.sums(mass)) == 1
 }
 
 // anyGroup stands for all the rows asked about.

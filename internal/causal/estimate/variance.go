@@ -88,7 +88,7 @@ func (f *workingFit) variance(e *linearEstimate) variance {
 	v.df = max(v.df, 1)
 	undetermined := f.undetermined(e)
 	if undetermined > 1e-6*v.value {
-		v = v.plus(variance{undetermined, math.MaxInt32})
+		v = v.plus(variance{undetermined, asNormal})
 	}
 	return v
 }
