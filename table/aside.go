@@ -17,21 +17,25 @@ const (
 	asideDate       = "date"
 	asideEmpty      = "empty"
 	asideNested     = "nested"
+	asideUnreadable = "unreadable"
 )
 
+const keepAdvice = "; `keep` uses it all the same"
+
 func describeAside(reason string) string {
-	const keep = "; `keep` uses it all the same"
 	switch reason {
 	case asideIdentifier:
-		return "it looks like an identifier, with too many different values to be categories" + keep
+		return "it looks like an identifier, or has too many different labels to be categories" + keepAdvice
 	case asideCounter:
-		return "it numbers the rows" + keep
+		return "it numbers the rows" + keepAdvice
 	case asideText:
-		return "it is free text" + keep
+		return "it is free text" + keepAdvice
 	case asideDate:
 		return "it holds dates or times"
 	case asideEmpty:
 		return "it has no values"
+	case asideUnreadable:
+		return "some of its cells cannot be read"
 	}
 	return "it holds lists, records or binary data"
 }
@@ -60,6 +64,7 @@ func labelsAside(c *rawColumn, categories []category) string {
 	switch {
 	case observed+c.excess.count == 0:
 		return asideEmpty
+	case c.categorical && !tooMany:
 	case 10*dates >= 9*observed && dates > 0:
 		return asideDate
 	case prose && (tooMany || singles > 0 && (2*observed < len(c.cells) || 3*singles >= levels && singles > 1)):
@@ -84,13 +89,13 @@ func nameSense(c *rawColumn) sense {
 	words := splitWords(c.name)
 	switch joined := strings.Join(words, ""); {
 	case c.unnamed, strings.HasPrefix(c.name, "Unnamed: "), strings.HasPrefix(c.name, "__index_level_"), c.name == "#", c.name == "...1", c.name == "№",
-		hasWord("rownames rowname rowid userid patientid subjectid sampleid caseid recordid customerid passengerid seqn", joined):
+		hasWord("rownames rowname seqn postalcode", joined):
 		return namesIdentifier
-	case len(words) == 0:
+	case len(words) == 0, strings.HasPrefix(joined, "year"):
 		return namesVariable
 	}
 	switch first, last := words[0], words[len(words)-1]; {
-	case first == "id", hasWord("id uid uuid guid identifier", last):
+	case first == "id", endsInID(last), hasWord("identifier zip zipcode postcode fips", last), first == "zip" && last == "code":
 		return namesIdentifier
 	case hasWord("date datetime timestamp datum", first), hasWord("date datetime timestamp", last):
 		return namesDate
@@ -99,6 +104,16 @@ func nameSense(c *rawColumn) sense {
 		return namesNumbering
 	}
 	return namesVariable
+}
+
+// endsInID reports whether a word is id, or has it joined on as childid does and paid does not.
+func endsInID(word string) bool {
+	const (
+		words   = "aid bid kid lid mid rid grid arid avid void valid invalid solid vivid rapid tepid timid rigid lucid covid"
+		endings = "paid laid raid medicaid acid lipid fluid liquid hybrid humid rancid morbid oid aphid orchid pyramid"
+	)
+	return strings.HasSuffix(word, "id") && !hasWord(words, word) &&
+		!slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
 func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
@@ -148,9 +163,9 @@ func describeWhole(values []float64) (w wholeNumbers, whole bool) {
 
 // numbersAside gives the reason to set a column of numbers aside, or "". The values alone never
 // suffice: a dose or a year can run 1, 2, 3 as well. Their order plays no part.
-func numbersAside(c *rawColumn, zeroPadded bool) string {
+func numbersAside(c *rawColumn) string {
 	sense := nameSense(c)
-	if sense == namesVariable && !zeroPadded {
+	if sense == namesVariable {
 		return ""
 	}
 	w, whole := describeWhole(c.cells)
@@ -168,11 +183,42 @@ func numbersAside(c *rawColumn, zeroPadded bool) string {
 	case unbroken && unique, unbroken && many && w.low <= 1 && 4*w.distinct >= w.observed:
 		return asideCounter
 	case c.unnamed && !unique:
-	case zeroPadded && many, sense == namesIdentifier && w.step == 1 && w.low >= 0 && (unique || many),
+	case sense == namesIdentifier && w.step == 1 && w.low >= 0 && (unique || many),
 		sense == namesNumbering && w.step == 1 && unique && many && w.low >= 0 && w.high-w.low < 2*float64(w.distinct):
 		return asideIdentifier
 	}
 	return ""
+}
+
+// namesGroups reports whether a column of numbers that is not set aside is a few identifiers, as of
+// sites, and so labels.
+func namesGroups(c *rawColumn) bool {
+	if c.unnamed || nameSense(c) != namesIdentifier {
+		return false
+	}
+	w, whole := describeWhole(c.cells)
+	return whole && w.low >= 0 && w.distinct > 2 && w.distinct <= 2*fewValues && 2*w.distinct <= w.observed
+}
+
+// asideCells returns the cells of a column that is set aside if they can tell which rows belong
+// together, and else nil.
+func (r *reading) asideCells(d *draft) *Column {
+	if d.aside != asideIdentifier && d.aside != asideCounter && d.aside != asideDate || d.excess.count > 0 || len(d.cells) < r.rows {
+		return nil
+	}
+	column := &Column{Name: d.name, Values: slices.Clip(d.cells)}
+	if !d.settled {
+		d.spellAll()
+		if d.excess.count > 0 {
+			return nil
+		}
+		column.Kind, column.Levels = Categorical, r.toSpellings(d.rawColumn)
+	}
+	w, _ := describeWhole(column.Values)
+	if column.validate() != nil || d.aside != asideDate && w.distinct == w.observed {
+		return nil
+	}
+	return column
 }
 
 // countsRows reports whether the values are 0 or 1 up to the number of rows, in any order.

@@ -16,6 +16,7 @@ import (
 type collector struct {
 	*reading
 	layout
+	typed       typedSource // nil for text
 	headerCells []string
 	capacity    int
 	used        int // columns that store their cells
@@ -30,6 +31,7 @@ type collector struct {
 
 // readRecords finds the table among a source's records and stores its cells.
 func (r *reading) readRecords(ctx context.Context, in source, expectedRows int) error {
+	typed, _ := in.(typedSource)
 	if r.options.SkipFooter > 0 {
 		in = &footless{in: in, count: r.options.SkipFooter}
 	}
@@ -41,7 +43,7 @@ func (r *reading) readRecords(ctx context.Context, in source, expectedRows int) 
 	if len(filled) == 0 {
 		return errors.New("the file is empty")
 	}
-	c := &collector{reading: r, layout: findLayout(filled, &r.options)}
+	c := &collector{reading: r, typed: typed, layout: findLayout(filled, &r.options)}
 	if err := c.start(filled); err != nil {
 		return err
 	}
@@ -220,9 +222,13 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 		c.skipped.add("for having only empty cells", record{line: c.bareLines[0]})
 		c.bareLines = c.bareLines[1:]
 	}
-	for j, column := range c.columns {
-		if !column.ignored {
-			column.add(cells[j], &c.options)
+	if c.typed != nil {
+		c.typed.storeRow(line, c.columns, &c.options)
+	} else {
+		for j, column := range c.columns {
+			if !column.ignored {
+				column.add(cells[j], &c.options)
+			}
 		}
 	}
 	c.places.add(c.rows, line)

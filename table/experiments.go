@@ -22,8 +22,8 @@ func (r *reading) addExperiments(t *Table) error {
 		if err != nil {
 			return err
 		}
-		if c.aside != "" {
-			return fmt.Errorf("column %q cannot be used: %s", c.name, describeAside(c.aside))
+		if err := r.checkReadable(c); err != nil {
+			return err
 		}
 		if err := role.add(t, c); err != nil {
 			return err
@@ -34,7 +34,7 @@ func (r *reading) addExperiments(t *Table) error {
 
 func (r *reading) addInterventions(t *Table, c *rawColumn) error {
 	if c.excess.count > 0 {
-		return fmt.Errorf("column %q exceeds the limit of %d different sets of targets", c.name, maxTexts)
+		return pastLimit("categories", maxTexts, 0, fmt.Sprintf("column %q exceeds the limit of %d different sets of targets", c.name, maxTexts))
 	}
 	targets := make([][]int, len(c.texts))
 	for i, text := range c.texts {
@@ -49,7 +49,7 @@ func (r *reading) addInterventions(t *Table, c *rawColumn) error {
 				if r.options.isMissingNumber(name) && !strings.EqualFold(name, "unknown") {
 					continue
 				}
-				return r.fault(c, text.row, "%v (`intervened` lists variables; `condition` takes any label)", err)
+				return r.fault(c, text.row, "%w (`intervened` lists variables; `condition` takes any label)", err)
 			}
 			// A target that is not among the variables leaves nothing to mark.
 			if j := slices.IndexFunc(t.Columns, func(column Column) bool { return cell.Clean(column.Name) == target.name }); j >= 0 {

@@ -16,11 +16,12 @@ var mutants = flag.Int("mutants", 2000, "the number of files that TestMutatedFil
 var fuzzOptions = []table.Options{
 	{}, {}, {Intervened: "do", Condition: "y"}, {Header: table.HeaderAbsent, Separator: ' '}, {Header: table.HeaderPresent, Decimal: ','},
 	{Skip: 1, SkipFooter: 1, Missing: []string{"4"}}, {Types: map[string]table.Kind{"mass": table.Categorical, "cost": table.Count}},
+	{Cluster: "café", RowWeights: "cost"}, {Time: "when", Keep: []string{"lap", "customer"}}, {Unit: "café", Time: "mass", Missing: []string{"cost=35"}}, {Frequency: "x"},
 	{Like: []table.Column{{Name: "mass"}, {Name: "café", Kind: table.Binary, Levels: []string{"red", "dark blue"}}}},
 }
 
 func fuzzSeeds() [][]byte {
-	seeds := [][]byte{[]byte("x,y,do\n1,a,x\n2,b,y;x\n")}
+	seeds := [][]byte{[]byte("x,y,do\n1,a,x\n2,b,y;x\n"), []byte("x,a|b,g,q,z\n$ -,4G,Aa,1 - Poor,=\"007\"\n2.5-,18-24,aa,2 - Fair,012\n99,65+,AA,3 - Good,1*\n")}
 	for _, name := range slices.Sorted(maps.Keys(dialects)) {
 		seeds = append(seeds, []byte(dialects[name][0]))
 	}
@@ -36,6 +37,7 @@ func checkAccepted(t *testing.T, content []byte, choice uint8) {
 	if err := first.Validate(); err != nil {
 		t.Fatalf("%q, options %d: %v", content, choice, err)
 	}
+	first.Design = table.Design{} // it would not be read back
 	written, err := writeCSV(first)
 	if err != nil {
 		t.Fatalf("%q, options %d: %v", content, choice, err)
@@ -49,7 +51,7 @@ func checkAccepted(t *testing.T, content []byte, choice uint8) {
 }
 
 func FuzzRead(f *testing.F) {
-	for i, seed := range append(fuzzSeeds(), typedParquet(f)) {
+	for i, seed := range append(fuzzSeeds(), typedSeeds(f)...) {
 		f.Add(seed, uint8(i))
 	}
 	f.Fuzz(checkAccepted)

@@ -41,6 +41,8 @@ type category struct {
 	label     string // the commonest
 	count     int
 	spellings map[string]int
+	key       string
+	number    float64 // infinite unless the label is one
 }
 
 // categories groups the texts of a column after spellAll, in the order of their labels.
@@ -48,66 +50,82 @@ func (r *reading) categories(c *rawColumn) []category {
 	hasSigns := slices.ContainsFunc(c.texts, func(text rawText) bool {
 		return strings.Contains(text.text, "+") && strings.Trim(text.text, "+/-") == ""
 	})
-	byKey := map[string]*category{}
+	groups := map[string]map[string]int{}
 	for _, text := range c.texts {
-		if r.options.isMissing(text.text) || !hasSigns && (text.text == "-" || text.text == ".") && !slices.Contains(r.options.NotMissing, text.text) {
+		isDash := !c.literal && !hasSigns && (text.text == "-" || text.text == ".") && !slices.Contains(r.options.NotMissing, text.text)
+		if isDash || c.isMissing(text.text, &r.options) {
 			continue
 		}
 		key := cell.Key(text.text)
-		if byKey[key] == nil {
-			byKey[key] = &category{spellings: map[string]int{}}
+		if groups[key] == nil {
+			groups[key] = map[string]int{}
 		}
-		byKey[key].count += text.count
-		byKey[key].spellings[text.text] += text.count
+		groups[key][text.text] += text.count
 	}
-	keys := slices.Sorted(maps.Keys(byKey))
-	numbers := make(map[string]float64, len(keys))
-	for _, key := range keys {
-		numbers[key] = math.Inf(1)
-		if number, ok := cell.Plain([]byte(key)); ok {
-			numbers[key] = number.With('.')
+	merge := !c.literal && r.options.Types[c.name] != Categorical && caseIsIncidental(groups)
+	var categories []category
+	for _, spellings := range groups {
+		if merge {
+			categories = append(categories, newCategory(spellings))
+			continue
+		}
+		for spelling, count := range spellings {
+			categories = append(categories, newCategory(map[string]int{spelling: count}))
 		}
 	}
-	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
-	categories := make([]category, len(keys))
-	for i, key := range keys {
-		categories[i] = *byKey[key]
-		spellings := categories[i].spellings
-		categories[i].label = slices.MinFunc(slices.Collect(maps.Keys(spellings)), func(a, b string) int {
-			return cmp.Or(cmp.Compare(spellings[b], spellings[a]), cmp.Compare(a, b))
-		})
-	}
+	slices.SortFunc(categories, func(a, b category) int {
+		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.key, b.key), cmp.Compare(a.label, b.label))
+	})
 	return categories
 }
 
-// orderByScale sorts categories that all belong to one common scale, and reports whether they do.
-func orderByScale(categories []category) bool {
-	for _, scale := range [...]string{
-		"none,very low,low,med,mid,medium,moderate,normal,high,very high",
-		"none,absent,minimal,slight,mild,moderate,severe,very severe,critical",
-		"tiny,very small,small,medium,large,big,very large,huge",
-		"xxs,xs,s,m,l,xl,xxl",
-		"very poor,very bad,poor,bad,fair,average,ok,good,very good,excellent",
-		"never,rarely,seldom,occasionally,sometimes,often,frequently,usually,very often,always",
-		"strongly disagree,disagree,somewhat disagree,neutral,neither agree nor disagree,somewhat agree,agree,strongly agree",
-		"very dissatisfied,dissatisfied,neutral,satisfied,very satisfied",
-		"first,second,third,fourth,fifth",
-		"1st,2nd,3rd,4th,5th",
-	} {
-		steps := strings.Split(scale, ",")
-		step := func(c category) int { return slices.Index(steps, strings.ReplaceAll(cell.Key(c.label), "_", " ")) }
-		if !slices.ContainsFunc(categories, func(c category) bool { return step(c) < 0 }) {
-			slices.SortStableFunc(categories, func(a, b category) int { return step(a) - step(b) })
-			return true
+func newCategory(spellings map[string]int) category {
+	c := category{spellings: spellings, number: math.Inf(1)}
+	for spelling, count := range spellings {
+		c.count += count
+		if cmp.Or(count-spellings[c.label], cmp.Compare(c.label, spelling)) > 0 {
+			c.label = spelling
 		}
 	}
-	return false
+	c.key = cell.Key(c.label)
+	if number, unit, ok := cell.Parse(c.key); ok && unit == "" {
+		c.number = number.With('.')
+	}
+	return c
+}
+
+func labelsOf(categories []category) []string {
+	labels := make([]string, len(categories))
+	for i, category := range categories {
+		labels[i] = category.label
+	}
+	return labels
+}
+
+// order sorts categories as the format lists them or else as their labels suggest, and reports
+// whether either gives an order.
+func (c *rawColumn) order(categories []category) bool {
+	rank := map[string]float64{}
+	for _, category := range categories {
+		if place, listed := c.ranks[category.label]; listed {
+			rank[category.label] = float64(place)
+		}
+	}
+	if len(rank) < len(categories) {
+		clear(rank)
+		for i, place := range cell.Ranks(c.name, labelsOf(categories)) {
+			rank[categories[i].label] = place
+		}
+	}
+	slices.SortStableFunc(categories, func(a, b category) int { return cmp.Compare(rank[a.label], rank[b.label]) })
+	return len(rank) > 0
 }
 
 // toCategories turns a column's cells into indices of its own categories, in place.
 func (r *reading) toCategories(c *rawColumn, categories []category) (levels []string, err error) {
 	if c.excess.count > 0 || len(categories) > maxCategories {
-		return nil, fmt.Errorf("column %q exceeds the limit of %d categories of %d bytes each; leave it out with `exclude`", c.name, maxCategories, maxLabelBytes)
+		return nil, pastLimit("categories", maxCategories, 0,
+			fmt.Sprintf("column %q exceeds the limit of %d categories of %d bytes each; leave it out with `exclude`", c.name, maxCategories, maxLabelBytes))
 	}
 	index := map[string]int{}
 	var merged []string
@@ -120,29 +138,21 @@ func (r *reading) toCategories(c *rawColumn, categories []category) (levels []st
 		}
 	}
 	if len(merged) > 0 {
-		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; `levels` keeps such labels apart", c.name, abridge(merged))
+		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; they stay apart if `type` makes it categorical", c.name, abridge(merged))
 	}
-	codes := make([]float64, len(c.texts))
-	for i, text := range c.texts {
-		codes[i] = math.NaN()
-		if level, found := index[text.text]; found {
-			codes[i] = float64(level)
-		}
-	}
-	c.recode(codes)
+	c.recodeBy(index)
 	return levels, nil
 }
 
 // toLevels turns a verbatim column's cells into indices of known levels, in place.
 func (r *reading) toLevels(c *rawColumn, levels []string) error {
-	// A closer match is entered later, and so wins.
-	index, byNumber := map[string]int{}, map[float64]int{}
+	index, byNumber := foldedIndex(levels), map[float64]int{}
 	for i, level := range levels {
-		index[cell.Key(cell.Clean(level))] = i
 		if number, ok := cell.Plain([]byte(level)); ok && !number.Doubtful {
 			byNumber[number.Value] = i
 		}
 	}
+	// A closer match is entered later, and so wins.
 	exact := map[string]int{}
 	for i, level := range levels {
 		exact[cell.Clean(level)] = i
@@ -153,7 +163,8 @@ func (r *reading) toLevels(c *rawColumn, levels []string) error {
 	codes := make([]float64, len(c.texts))
 	for i, text := range c.texts {
 		level, found := exact[text.text]
-		if !found && !r.options.isMissing(text.text) {
+		missing := c.isMissing(text.text, &r.options)
+		if !found && !missing {
 			level, found = index[cell.Key(text.text)]
 		}
 		if number, ok := cell.Plain([]byte(text.text)); !found && ok && !number.Doubtful {
@@ -162,17 +173,50 @@ func (r *reading) toLevels(c *rawColumn, levels []string) error {
 		switch {
 		case found:
 			codes[i] = float64(level)
-		case r.options.isMissing(text.text) || cell.IsDash(text.text):
+		case missing || !c.literal && cell.IsDash(text.text):
 			codes[i] = math.NaN()
 		default:
-			return r.fault(c, text.row, "%v", suggest.Unknown("category", text.text, levels))
+			return r.faultFor(c, text.row, suggest.Unknown("category", text.text, levels))
 		}
 	}
 	if c.excess.count > 0 {
-		return r.fault(c, c.excess.row, "unknown category %s", excerpt(c.excess.text))
+		return r.faultFor(c, c.excess.row, suggest.Unknown("category", c.excess.text, levels))
 	}
 	c.recode(codes)
 	return nil
+}
+
+// toSpellings turns the cells of a column after spellAll into indices of its texts, in place. None is merged with another.
+func (r *reading) toSpellings(c *rawColumn) (levels []string) {
+	numbers := make(map[string]float64, len(c.texts))
+	for _, text := range c.texts {
+		if c.isMissing(text.text, &r.options) {
+			continue
+		}
+		numbers[text.text] = math.Inf(1)
+		if number, ok := cell.Plain([]byte(text.text)); ok {
+			numbers[text.text] = number.With('.')
+		}
+	}
+	levels = slices.SortedFunc(maps.Keys(numbers), func(a, b string) int { return cmp.Or(cmp.Compare(numbers[a], numbers[b]), cmp.Compare(a, b)) })
+	index := make(map[string]int, len(levels))
+	for i, level := range levels {
+		index[level] = i
+	}
+	c.recodeBy(index)
+	return levels
+}
+
+// recodeBy makes a text that is not in the index a missing cell.
+func (c *rawColumn) recodeBy(index map[string]int) {
+	codes := make([]float64, len(c.texts))
+	for i, text := range c.texts {
+		codes[i] = math.NaN()
+		if level, found := index[text.text]; found {
+			codes[i] = float64(level)
+		}
+	}
+	c.recode(codes)
 }
 
 func (c *rawColumn) recode(codes []float64) {

@@ -11,7 +11,6 @@ import (
 const (
 	maxColumns    = delimited.MaxCells
 	maxCells      = 500_000_000
-	maxSheetCells = 50_000_000
 	maxCategories = 1000
 	maxLabelBytes = 1000
 	// maxHeldBytes bounds an unpacked workbook, and a workbook or Parquet file that arrives as a stream.

@@ -14,7 +14,7 @@ import (
 // nameColumns makes a raw column with a name of its own for each cell of the header.
 func (r *reading) nameColumns(header []string, hasHeader bool) error {
 	if len(header) > maxColumns {
-		return fmt.Errorf("the table has more than the limit of %d columns", maxColumns)
+		return pastLimit("columns", maxColumns, float64(len(header)), fmt.Sprintf("the table has more than the limit of %d columns", maxColumns))
 	}
 	if len(header) == 0 {
 		return errors.New("the table has no columns")

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -13,30 +14,38 @@ import (
 
 // census is what a column holds, were it read as numbers.
 type census struct {
-	meanings   []float64 // the cell that each of the column's texts stands for
-	numbers    int
-	others     sighting // cells that are neither numbers nor missing
-	spellings  int      // distinct texts among others
-	zeroPadded bool     // it has codes such as 00123
+	meanings  []float64 // the cell that each of the column's texts stands for
+	numbers   int
+	others    sighting // cells that are neither numbers nor missing
+	spellings int      // distinct texts among others
+	marked    int      // others such as 12* or <5, which are a number and a sign
+	padding   int      // the width of codes such as 00123, or 0
+	trailing  bool     // some number ends in a minus
 }
 
 func (r *reading) takeCensus(c *rawColumn) census {
 	s := census{meanings: make([]float64, len(c.texts)), others: c.excess, spellings: c.excess.count}
 	for i, text := range c.texts {
 		s.meanings[i] = math.NaN()
-		if r.options.isMissingNumber(text.text) {
+		if c.isMissingNumber(text.text, &r.options) {
 			continue
 		}
 		number, unit, ok := cell.Parse(text.text)
 		if !ok {
 			s.others.note(text.row, text.count, []byte(text.text))
 			s.spellings++
+			if cell.IsNumber(strings.Trim(text.text, "*†‡§¹²³<>≤≥~≈? ")) {
+				s.marked += text.count
+			}
 			continue
 		}
 		s.meanings[i] = c.noteNumber(number, text.row, text.count, []byte(text.text))
 		c.noteUnit(unit, text.row, text.count, text.text)
 		s.numbers += text.count
-		s.zeroPadded = s.zeroPadded || len(text.text) >= 5 && text.text[0] == '0' && strings.Trim(text.text, "0123456789") == ""
+		s.trailing = s.trailing || cell.HasTrailingMinus(text.text)
+		if len(text.text) >= 3 && text.text[0] == '0' && strings.Trim(text.text, "0123456789") == "" {
+			s.padding = max(s.padding, len(text.text))
+		}
 	}
 	for _, value := range c.cells {
 		if tag, _ := unbox(value); !math.IsNaN(value) || tag == tagPoint || tag == tagComma {
@@ -55,25 +64,64 @@ func (c *rawColumn) holdsNumbers(s *census) bool {
 	if s.numbers == 0 {
 		return false
 	}
+	varied, hasDecimals := c.isVaried(s), c.point.count+c.comma.count+c.doubtfulPoint.count+c.doubtfulComma.count > 0
+	switch {
+	case c.literal && !(varied && hasDecimals):
+		return false
+	case !hasDecimals && (c.isPadded(s) || s.trailing && !varied): // 02139; the grades 2 and 2-
+		return false
+	case !c.hasPlausibleUnits(s, varied):
+		return false
+	}
+	cells := s.numbers + s.others.count
+	// Among a few numbers, a text that repeats is one more label.
+	stray := s.others.count <= max(1, cells/50) && s.numbers > 4*s.others.count && (varied || s.spellings == s.others.count)
+	annotated := varied && 4*s.numbers >= s.others.count && (hasDecimals || s.spellings <= max(3, cells/20) || 2*s.marked > s.others.count)
+	return s.others.count == 0 || stray || annotated
+}
+
+// isVaried reports whether the column has more than fewValues different numbers.
+func (c *rawColumn) isVaried(s *census) bool {
 	distinct := map[uint64]bool{}
 	for _, value := range c.cells {
-		if tag, payload := unbox(value); tag == tagText && math.Float64bits(s.meanings[payload]) == math.Float64bits(math.NaN()) || tag == tagOverflow {
-			continue
+		tag, payload := unbox(value)
+		if tag == tagText {
+			value = s.meanings[payload]
 		}
-		if distinct[math.Float64bits(value)] = true; len(distinct) > fewValues {
-			break
+		if tag != tagOverflow && math.Float64bits(value) != math.Float64bits(math.NaN()) {
+			distinct[math.Float64bits(value)] = true
 		}
-	}
-	varied, cells := len(distinct) > fewValues, s.numbers+s.others.count
-	if slices.ContainsFunc(slices.Collect(maps.Keys(c.units)), cell.IsWord) {
-		uniform := len(c.units) == 1 && c.withUnit() == s.numbers && s.others.count == 0
-		if !uniform && (!varied || len(c.units) > 3) {
-			return false // 1st, 2nd, 3rd; or seats 12A to 30F
+		if len(distinct) > fewValues {
+			return true
 		}
 	}
-	stray := s.others.count <= max(1, cells/50) && s.numbers > 4*s.others.count
-	censored := varied && 4*s.numbers >= s.others.count && s.spellings <= max(3, cells/20)
-	return s.others.count == 0 || stray || censored
+	return false
+}
+
+// isPadded reports whether leading zeros mark the column as codes: long ones, or all of one width.
+func (c *rawColumn) isPadded(s *census) bool {
+	const surelyCode = 5
+	if s.padding == 0 || s.padding >= surelyCode {
+		return s.padding > 0
+	}
+	narrower := math.Pow10(s.padding - 1)
+	return !slices.ContainsFunc(c.cells, func(value float64) bool { return value < narrower })
+}
+
+// hasPlausibleUnits asks for evidence before letters are dropped from numbers: a known unit, or
+// more values than labels would have. So 4G, 1970s, 3rd and seat 12A stay as they are.
+func (c *rawColumn) hasPlausibleUnits(s *census, varied bool) bool {
+	units := slices.DeleteFunc(slices.Collect(maps.Keys(c.units)), func(unit string) bool { return !cell.IsWord(unit) })
+	switch {
+	case len(units) == 0:
+		return true
+	case len(units) > 3:
+		return false
+	case varied:
+		decades := units[0] == "s" && len(units) == 1 && !slices.ContainsFunc(s.meanings, func(value float64) bool { return math.Mod(value, 10) > 0 })
+		return !decades
+	}
+	return len(c.units) == 1 && cell.IsMeasure(units[0]) && c.withUnit() == s.numbers && s.others.count == 0
 }
 
 func (c *rawColumn) withUnit() int {
@@ -90,14 +138,12 @@ type markEvidence struct{ point, comma []string }
 // toNumbers turns a column's cells into their values, in place.
 func (r *reading) toNumbers(c *rawColumn, s *census, file markEvidence) error {
 	if s.others.count > 0 {
-		more, advice := "", fmt.Sprintf("`missing=%s` reads it as missing, `exclude` leaves the column out", excerpt(s.others.text))
+		more, advice := "", fmt.Sprintf("`missing=%s` reads it as missing", excerpt(s.others.text))
 		if s.others.count > 1 {
 			more = fmt.Sprintf(" (nor are %d more cells)", s.others.count-1)
 		}
-		if r.options.Like != nil {
-			advice = fmt.Sprintf("`missing=%s` reads it as missing", excerpt(s.others.text))
-		} else if _, typed := r.options.Types[c.name]; !typed {
-			advice += ", `type` makes it categorical"
+		if _, typed := r.options.Types[c.name]; !typed && r.options.Like == nil {
+			advice += ", `type` makes the column categorical"
 		}
 		return r.fault(c, s.others.row, "%s is not a number%s; %s", excerpt(s.others.text), more, advice)
 	}
@@ -148,7 +194,7 @@ func settle(value float64, mark byte) float64 {
 // missingCodes returns the numbers among Options.Missing, so that -999 also covers -999.0.
 func (r *reading) missingCodes(c *rawColumn, mark byte) []float64 {
 	var codes []float64
-	for _, text := range r.options.Missing {
+	for _, text := range c.missing {
 		if number, unit, ok := cell.Parse(text); ok && unit == "" {
 			code := number.With(mark)
 			if c.single {
@@ -174,21 +220,21 @@ func (r *reading) checkUnits(c *rawColumn, bare sighting, numbers int) error {
 	} else if 2*usual.count < numbers {
 		usual, odd = odd, usual
 	}
-	return r.fault(c, odd.row, "%s is not in the unit of %s on %s; write the column in one unit, or leave it out with `exclude`",
+	return r.fault(c, odd.row, "%s is not in the unit of %s on %s; write the column in one unit",
 		excerpt(odd.text), excerpt(usual.text), r.places.of(usual.row))
 }
 
 // decimalMark goes by the user's word, then the column's own numbers, then the file's.
 func (r *reading) decimalMark(c *rawColumn, file markEvidence) (byte, error) {
 	given := byte(r.options.Decimal)
-	typed := r.separator == 0 // in sheets and Parquet a point is no matter of spelling
+	typed := r.separator == 0 // only the text cells of a sheet or Parquet file have a mark
 	switch {
 	case c.point.count > 0 && c.comma.count > 0:
 		usual, odd := c.point, c.comma
 		if odd.count > usual.count {
 			usual, odd = odd, usual
 		}
-		return 0, r.fault(c, odd.row, "%s has another decimal mark than %s on %s; write them alike, or see `type` and `exclude`",
+		return 0, r.fault(c, odd.row, "%s has another decimal mark than %s on %s; write them alike, or see `type`",
 			excerpt(odd.text), excerpt(usual.text), r.places.of(usual.row))
 	case given == '.' && c.comma.count > 0:
 		return 0, r.fault(c, c.comma.row, "%s is not a number with `decimal=point`", excerpt(c.comma.text))
@@ -196,15 +242,24 @@ func (r *reading) decimalMark(c *rawColumn, file markEvidence) (byte, error) {
 		return 0, r.fault(c, c.point.row, "%s is not a number with `decimal=comma`", excerpt(c.point.text))
 	case c.comma.count > 0:
 		return ',', nil
-	case c.point.count > 0, c.doubtfulComma.count == 0 && (typed || c.doubtfulPoint.count == 0):
+	case c.point.count > 0, c.doubtfulComma.count+c.doubtfulPoint.count == 0:
 		return '.', nil
 	case given != 0:
 		return given, nil
-	case len(file.point) > 0 && len(file.comma) == 0 && !typed:
+	case len(file.point) > 0 && len(file.comma) == 0:
 		return '.', nil
 	case len(file.comma) > 0 && len(file.point) == 0 && (r.separator != ',' || c.doubtfulPoint.count == 0):
 		return ',', nil
 	}
+	return r.guessMark(c, file)
+}
+
+// errAmbiguousMark stops the reading, where another bad cell would only set its column aside: one
+// setting settles it for the whole file.
+var errAmbiguousMark = errors.New("may part decimals or thousands; say which with `decimal=point` or `decimal=comma`")
+
+// guessMark decides for numbers such as 1,234 where no other spelling does.
+func (r *reading) guessMark(c *rawColumn, file markEvidence) (byte, error) {
 	doubt := c.doubtfulComma
 	if doubt.count == 0 {
 		// Points between thousands are plausible only where the smaller numbers have none.
@@ -219,22 +274,15 @@ func (r *reading) decimalMark(c *rawColumn, file markEvidence) (byte, error) {
 		r.warn("decimal-mark", []string{c.name}, "in column %q, the comma of %s was read as parting thousands; `decimal=comma` reads it as a decimal comma", c.name, excerpt(doubt.text))
 		return '.', nil
 	}
-	return 0, r.fault(c, doubt.row, "the mark in %s may part decimals or thousands; say which with `decimal=point` or `decimal=comma`", excerpt(doubt.text))
+	if r.separator == 0 && c.doubtfulPoint.count == 0 && onlySmallFractions(c.cells) {
+		r.warn("decimal-mark", []string{c.name}, "in column %q, the comma of %s was read as a decimal comma, to match the size of the stored numbers; `decimal=point` reads it as parting thousands", c.name, excerpt(doubt.text))
+		return ',', nil
+	}
+	return 0, r.fault(c, doubt.row, "the mark in %s %w", excerpt(doubt.text), errAmbiguousMark)
 }
 
-// suspectCode returns a value such as -999 that is repeated far below all the others.
-func suspectCode(values []float64) (code float64, found bool) {
-	lowest, next, count := math.Inf(1), math.Inf(1), 0
-	for _, value := range values {
-		switch {
-		case value < lowest:
-			lowest, next, count = value, lowest, 1
-		case value == lowest:
-			count++
-		case value < next:
-			next = value
-		}
-	}
-	nines := slices.Contains([]float64{-99, -99.9, -99.99, -999, -999.9, -999.25, -9999, -99999, -999999}, lowest)
-	return lowest, nines && count > 1 && next > lowest/2 && !math.IsInf(next, 1)
+// onlySmallFractions reports whether the numbers stay far below a thousand, and are not all whole.
+func onlySmallFractions(values []float64) bool {
+	return !slices.ContainsFunc(values, func(value float64) bool { return math.Abs(value) >= 100 }) &&
+		slices.ContainsFunc(values, func(value float64) bool { return math.Abs(value-math.Trunc(value)) > 0 })
 }

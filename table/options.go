@@ -44,7 +44,7 @@ type Options struct {
 	Header Header
 	// Skip and SkipFooter are the numbers of lines to ignore at the top and at the bottom.
 	Skip, SkipFooter int
-	// Missing lists further spellings of a missing cell, such as "-999".
+	// Missing lists further spellings of a missing cell, such as "-999", or "age=99" for one column.
 	Missing []string
 	// NotMissing lists usual spellings of a missing cell that are labels here, such as "NA" for North America.
 	NotMissing []string

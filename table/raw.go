@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -35,15 +36,27 @@ const maxTexts = 4 * maxCategories
 type rawColumn struct {
 	name     string
 	unnamed  bool
-	headless bool     // the header had no cell for it
-	ignored  bool     // its cells are not stored
-	verbatim bool     // even numbers are stored as text
-	single   bool     // its numbers are stored in single precision
-	levels   []string // where the options give them
-	aside    string   // the reason to set it aside, where the format's own types give one
-	// roles lists the parts of the Design that it fills. Their labels are unbounded in number.
-	roles     []string
-	unbounded bool
+	headless bool // the header had no cell for it
+
+	// What the options say of it.
+	ignored   bool     // its cells are not stored
+	verbatim  bool     // even numbers are stored as text
+	levels    []string // lowest first
+	missing   []string // further spellings of a missing cell
+	roles     []string // the parts of the Design that it fills
+	unbounded bool     // it may have any number of labels
+
+	// What a typed format says of it.
+	literal              bool           // its texts are labels as they stand, "NA" and "12" too
+	single               bool           // its numbers are stored in single precision
+	categorical, ordered bool           // it is declared so
+	ranks                map[string]int // of its declared categories
+	times                int            // cells that are durations or times of day, in seconds
+	unsaved              sighting       // of formulas without a result
+	unwanted             string         // a reason to set it aside unless it is asked for
+
+	aside string // the reason for which it is set aside
+	why   string // that reason in words, where describeAside would not do
 
 	cells  []float64
 	texts  []rawText
@@ -74,13 +87,48 @@ func (s *sighting) note(row, count int, text []byte) {
 type rawText = sighting
 
 func (c *rawColumn) add(text []byte, options *Options) {
-	if !c.verbatim {
+	if !c.verbatim && !c.literal {
 		if number, ok := cell.Plain(text); ok {
 			c.cells = append(c.cells, c.noteNumber(number, len(c.cells), 1, text))
 			return
 		}
 	}
 	c.cells = append(c.cells, c.storeText(text, options))
+}
+
+// addNumber adds a number that the format stores as one, and that so has no decimal mark.
+func (c *rawColumn) addNumber(number float64, options *Options) {
+	switch {
+	case math.IsNaN(number):
+		number = math.NaN() // any other payload would pass for a tag
+	case c.verbatim:
+		number = c.storeText(appendNumber(nil, number), options)
+	}
+	c.cells = append(c.cells, number)
+}
+
+// listLabel notes the next of the categories that the format declares.
+func (c *rawColumn) listLabel(label string) {
+	if c.ranks == nil {
+		c.ranks = map[string]int{}
+	}
+	label = cell.Clean(label)
+	if _, listed := c.ranks[label]; !listed {
+		c.ranks[label] = len(c.ranks)
+	}
+}
+
+// isMissing reports whether clean text stands for a missing cell in a column of labels.
+func (c *rawColumn) isMissing(text string, options *Options) bool {
+	if c.literal {
+		return text == "" || slices.Contains(c.missing, text)
+	}
+	return options.isMissing(text) || slices.Contains(c.missing, text)
+}
+
+// isMissingNumber is isMissing for a column of numbers.
+func (c *rawColumn) isMissingNumber(text string, options *Options) bool {
+	return options.isMissingNumber(text) || slices.Contains(c.missing, text)
 }
 
 // noteNumber records what a number shows of the decimal mark, and returns its cell.
@@ -141,7 +189,7 @@ func (c *rawColumn) storeText(raw []byte, options *Options) float64 {
 	}
 	// No categorical column has this many labels, so only numbers are still of interest.
 	if !c.verbatim && c.excess.count < len(c.cells)/4+1 {
-		if options.isMissingNumber(text) {
+		if c.isMissingNumber(text, options) {
 			return math.NaN()
 		}
 		if number, unit, ok := cell.Parse(text); ok {

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,8 @@ import (
 )
 
 // ReadFile reads the table in a file: delimited text, an Excel workbook or Parquet, plain or packed
-// with gzip or bzip2. The content decides, not the name. Errors begin with the path.
+// with gzip or bzip2. The content decides, not the name. A folder of Parquet files is one table.
+// Errors begin with the path.
 func ReadFile(ctx context.Context, path string, options Options) (*Table, error) {
 	t, err := readFile(ctx, path, options)
 	if err != nil {
@@ -35,7 +37,14 @@ func readFile(ctx context.Context, path string, options Options) (*Table, error)
 		return nil, err
 	}
 	if info.IsDir() {
-		return nil, errors.New("this is a folder, not a table")
+		if options.Sheet != "" {
+			return nil, errNoSheets
+		}
+		r := &reading{options: options}
+		if err := cmp.Or(options.validate(), r.readFolder(ctx, path)); err != nil {
+			return nil, err
+		}
+		return r.table(ctx)
 	}
 	if !info.Mode().IsRegular() {
 		return Read(ctx, file, options)
@@ -62,6 +71,8 @@ func (r *reading) warn(code string, columns []string, format string, arguments .
 	r.warnings = append(r.warnings, Warning{Code: code, Columns: append([]string{}, columns...), Message: fmt.Sprintf(format, arguments...)})
 }
 
+var errNoSheets = errors.New("`sheet` is for .xlsx workbooks, and this is not one")
+
 // read takes the same bytes as a stream and, unless whole is nil, with random access.
 func read(ctx context.Context, stream io.Reader, whole *io.SectionReader, options Options) (*Table, error) {
 	if err := options.validate(); err != nil {
@@ -83,10 +94,10 @@ func read(ctx context.Context, stream io.Reader, whole *io.SectionReader, option
 	isWorkbook := bytes.HasPrefix(head, []byte("PK\x03\x04"))
 	switch {
 	case options.Sheet != "" && !isWorkbook:
-		err = errors.New("`sheet` is for .xlsx workbooks, and this is not one")
+		err = errNoSheets
 	case isWorkbook:
 		err = readWhole(ctx, in, whole, "workbook", r.readWorkbook)
-	case bytes.HasPrefix(head, []byte("PAR1")) && len(head) > 4 && head[4] < ' ' && head[4] != '\t' && head[4] != '\n' && head[4] != '\r':
+	case isParquet(head):
 		err = readWhole(ctx, in, whole, "Parquet file", r.readParquet)
 	default:
 		if err = refuseForeign(head); err == nil {
@@ -99,25 +110,34 @@ func read(ctx context.Context, stream io.Reader, whole *io.SectionReader, option
 	return r.table(ctx)
 }
 
-// readWhole runs the reader of a format that needs random access. The libraries behind those can
-// panic on a damaged file.
-func readWhole(ctx context.Context, in io.Reader, whole *io.SectionReader, format string, read func(context.Context, *io.SectionReader) error) (err error) {
+// isParquet tells the format's mark from a column named PAR1.
+func isParquet(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PAR1")) && len(head) > 4 && head[4] < ' ' && head[4] != '\t' && head[4] != '\n' && head[4] != '\r'
+}
+
+// readWhole runs the reader of a format that needs random access.
+func readWhole(ctx context.Context, in io.Reader, whole *io.SectionReader, format string, read func(context.Context, *io.SectionReader) error) error {
 	if whole == nil {
 		content, err := io.ReadAll(io.LimitReader(in, maxHeldBytes+1))
 		if err != nil {
 			return err
 		}
 		if len(content) > maxHeldBytes {
-			return fmt.Errorf("a piped or packed %s is limited to %d GiB; give it as a plain file", format, maxHeldBytes>>30)
+			return pastLimit("bytes", maxHeldBytes, 0, fmt.Sprintf("a piped or packed %s is limited to %d GiB; give it as a plain file", format, maxHeldBytes>>30))
 		}
 		whole = io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
 	}
+	return guard(format, func() error { return read(ctx, whole) })
+}
+
+// guard runs a reader whose library can panic on a damaged file.
+func guard(format string, read func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the %s is damaged: %v", format, cause)
 		}
 	}()
-	return read(ctx, whole)
+	return read()
 }
 
 func refuseForeign(head []byte) error {

@@ -1,14 +1,11 @@
 package table
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 )
 
 // assignDesign marks the columns that the options name for a Design.
@@ -75,8 +72,11 @@ func (r *reading) addDesign(t *Table, marks markEvidence) error {
 }
 
 func (r *reading) designColumn(c *rawColumn, role string, marks markEvidence) (*Column, error) {
-	if c.aside != "" {
-		return nil, fmt.Errorf("column %q cannot serve as `%s`: %s", c.name, role, describeAside(c.aside))
+	if err := r.checkReadable(c); err != nil {
+		return nil, err
+	}
+	if role == roleTime && c.levels == nil && c.ordered && len(c.ranks) > 0 {
+		c.levels = slices.SortedFunc(maps.Keys(c.ranks), func(a, b string) int { return c.ranks[a] - c.ranks[b] })
 	}
 	column := &Column{Name: c.name, Values: slices.Clip(c.cells)}
 	if role == roleFrequency {
@@ -101,40 +101,25 @@ func (r *reading) designColumn(c *rawColumn, role string, marks markEvidence) (*
 	return column, err
 }
 
-var monthAndYear = regexp.MustCompile(`^0[1-9]\.\d{4}$`)
-
 // isMonthAndYear recognises 03.2021, which as a number would come after 02.2022.
-func isMonthAndYear(text rawText) bool { return monthAndYear.MatchString(text.text) }
+func isMonthAndYear(text rawText) bool {
+	month, year, _ := strings.Cut(text.text, ".")
+	return len(month) == 2 && month[0] == '0' && len(year) == 4
+}
 
 // toExactLabels turns a verbatim column's cells into indices of its spellings, in place.
 func (r *reading) toExactLabels(c *rawColumn, role string) ([]string, error) {
 	if c.excess.count > 0 {
 		return nil, r.faultFor(c, c.excess.row, pastLimit("bytes", maxLabelBytes, 0, fmt.Sprintf("the label is longer than the limit of %d bytes", maxLabelBytes)))
 	}
-	numbers := make(map[string]float64, len(c.texts))
 	for _, text := range c.texts {
-		if text.text != "" && r.options.isMissing(text.text) {
+		if text.text != "" && c.isMissing(text.text, &r.options) {
 			return nil, r.fault(c, text.row, "%s stands for a missing cell, and `%s` needs one in every row; `not_missing=%[1]s` makes it a label", excerpt(text.text), role)
 		}
-		number, err := strconv.ParseFloat(text.text, 64)
-		if err != nil && !errors.Is(err, strconv.ErrRange) {
-			number = math.Inf(1)
-		}
-		numbers[text.text] = number
 	}
-	delete(numbers, "")
-	if len(numbers) == 0 {
+	levels := r.toSpellings(c)
+	if len(levels) == 0 {
 		return nil, r.faultFor(c, 0, checkDesignValue(role, math.NaN()))
 	}
-	levels := slices.SortedFunc(maps.Keys(numbers), func(a, b string) int { return cmp.Or(cmp.Compare(numbers[a], numbers[b]), cmp.Compare(a, b)) })
-	index := map[string]float64{"": math.NaN()}
-	for i, level := range levels {
-		index[level] = float64(i)
-	}
-	codes := make([]float64, len(c.texts))
-	for i, text := range c.texts {
-		codes[i] = index[text.text]
-	}
-	c.recode(codes)
 	return levels, nil
 }

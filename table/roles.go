@@ -25,6 +25,40 @@ func (r *reading) rejoin(parts []string) []string {
 	return names
 }
 
+// missingColumnError is a known column that further rows lack. The nearest name is no help then, as
+// it is most likely another known column's.
+type missingColumnError struct {
+	name  string
+	cause error
+}
+
+func (e *missingColumnError) Error() string { return fmt.Sprintf("the file has no column %q", e.name) }
+
+func (e *missingColumnError) Unwrap() error { return e.cause }
+
+// assignMissing gives each column its share of Options.Missing, and leaves there what holds for all.
+func (r *reading) assignMissing() {
+	var general []string
+	for _, entry := range r.options.Missing {
+		name, spelling, scoped := strings.Cut(entry, "=")
+		at := slices.IndexFunc(r.columns, func(c *rawColumn) bool { return c.name == name })
+		if scoped && at >= 0 {
+			r.columns[at].missing = append(r.columns[at].missing, spelling)
+		} else {
+			general = append(general, entry)
+		}
+	}
+	r.options.Missing = general
+	for _, c := range r.columns {
+		c.missing = append(c.missing, general...)
+	}
+}
+
+// needs reports whether the options ask for the column in any way.
+func (r *reading) needs(c *rawColumn) bool {
+	return c.verbatim || c.roles != nil || r.options.Like != nil || r.options.insistsOn(c.name)
+}
+
 // assignRoles checks the names in the options before any row is read, and marks the columns whose
 // cells are not needed or are needed as they are spelled.
 func (r *reading) assignRoles() error {
@@ -38,7 +72,7 @@ func (r *reading) assignRoles() error {
 	for _, like := range o.Like {
 		column, err := r.find(like.Name)
 		if err != nil {
-			return fmt.Errorf("the file has no column %q", like.Name)
+			return &missingColumnError{name: like.Name, cause: err}
 		}
 		if !column.ignored {
 			return fmt.Errorf("two of the known columns are named %q", column.name)
@@ -90,5 +124,6 @@ func (r *reading) assignRoles() error {
 	if err != nil {
 		return err
 	}
+	r.assignMissing()
 	return r.assignDesign()
 }

@@ -1,14 +1,19 @@
 package table
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Select returns a table of the given rows, which may repeat, with their conditions, intervention
 // marks and design. Kinds and levels stay as they are.
 func (t *Table) Select(rows []int) *Table {
 	selected := *t
-	selected.Columns = make([]Column, len(t.Columns))
-	for j := range t.Columns {
-		selected.Columns[j] = t.Columns[j].selectRows(rows)
+	selected.Columns, selected.Aside = slices.Clone(t.Columns), slices.Clone(t.Aside)
+	for _, columns := range [][]Column{selected.Columns, selected.Aside} {
+		for j := range columns {
+			columns[j] = columns[j].selectRows(rows)
+		}
 	}
 	selected.Condition = gather(t.Condition, rows)
 	for _, part := range selected.Design.present() {

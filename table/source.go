@@ -12,6 +12,12 @@ type source interface {
 	Next() (cells [][]byte, line int, err error)
 }
 
+// typedSource is a source whose cells have types. Their text serves only to find the table.
+type typedSource interface {
+	// storeRow adds the record of that line to the columns. The lines come in order.
+	storeRow(line int, columns []*rawColumn, options *Options)
+}
+
 // record is a line of text or a row of a sheet.
 type record struct {
 	cells []string

@@ -5,7 +5,9 @@
 package table
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/etio/etio/internal/base/suggest"
 )
@@ -37,12 +39,15 @@ type Table struct {
 	Warnings []Warning
 	// SetAside lists the file's columns that are not variables, such as identifiers and dates.
 	SetAside []SetAside
+	// Aside holds the cells of those that can tell which rows belong together: dates, and identifiers
+	// that repeat. A column of more than 4,000 different labels is left out.
+	Aside []Column
 }
 
 // SetAside is a column that the reader left out.
 type SetAside struct {
 	Name string `json:"name"`
-	// Reason is "identifier", "counter", "text", "date", "empty" or "nested".
+	// Reason is "identifier", "counter", "text", "date", "empty", "nested" or "unreadable".
 	Reason string `json:"reason"`
 }
 
@@ -97,7 +102,7 @@ func (t *Table) Index(name string) (int, error) {
 	}
 	for _, aside := range t.SetAside {
 		if aside.Name == name {
-			return 0, fmt.Errorf("column %q is set aside: %s", name, describeAside(aside.Reason))
+			return 0, t.asideError(aside)
 		}
 	}
 	for _, part := range t.Design.present() {
@@ -106,4 +111,14 @@ func (t *Table) Index(name string) (int, error) {
 		}
 	}
 	return 0, suggest.Unknown("column", name, t.Names())
+}
+
+// asideError repeats the reader's warning, which knows more than the reason does.
+func (t *Table) asideError(aside SetAside) error {
+	for _, warning := range t.Warnings {
+		if warning.Code == aside.Reason+"-column" && slices.Equal(warning.Columns, []string{aside.Name}) {
+			return errors.New(warning.Message)
+		}
+	}
+	return fmt.Errorf("column %q is set aside: %s", aside.Name, describeAside(aside.Reason))
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,8 +17,10 @@ type draft struct {
 	like    *Column
 	census  census
 	numeric bool
+	settled bool // its cells have become numbers
 
 	result   Column
+	fault    error // the bad cell for which it is set aside
 	warnings []Warning
 }
 
@@ -43,24 +46,14 @@ func (r *reading) table(ctx context.Context) (*Table, error) {
 		own.warnings = nil
 		err := own.complete(drafts[j], marks)
 		drafts[j].warnings = own.warnings
-		return err
+		return r.excuse(drafts[j], err)
 	})
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{}
-	for _, d := range drafts {
-		r.warnings = append(r.warnings, d.warnings...)
-		switch {
-		case d.aside == "":
-			t.Columns = append(t.Columns, d.result)
-		case d.aside != asideEmpty || !d.unnamed:
-			t.SetAside = append(t.SetAside, SetAside{Name: d.name, Reason: d.aside})
-			r.warn(d.aside+"-column", []string{d.name}, "column %q is set aside: %s", d.name, describeAside(d.aside))
-		}
-	}
-	if len(t.Columns) == 0 {
-		return nil, noColumns(t.SetAside)
+	t, err := r.assemble(drafts)
+	if err != nil {
+		return nil, err
 	}
 	if err := r.addExperiments(t); err != nil {
 		return nil, err
@@ -68,7 +61,54 @@ func (r *reading) table(ctx context.Context) (*Table, error) {
 	if err := r.addDesign(t, marks); err != nil {
 		return nil, err
 	}
+	for j := range t.Columns {
+		if t.Columns[j].Levels == nil && r.options.Like == nil {
+			r.warnOfCodes(t, &t.Columns[j])
+		}
+	}
+	r.warnOfFrequencies(t)
 	t.Warnings = r.warnings
+	return t, nil
+}
+
+// excuse sets a column aside for a bad cell, unless it was asked for. Other errors are passed on.
+func (r *reading) excuse(d *draft, err error) error {
+	bad, isCell := errors.AsType[*CellError](err)
+	if !isCell || r.needs(d.rawColumn) || errors.Is(err, errAmbiguousMark) {
+		return err
+	}
+	d.aside, d.fault, d.warnings = asideUnreadable, err, nil
+	d.why = fmt.Sprintf("on %s, %v", r.places.of(bad.Row), bad.Err)
+	return nil
+}
+
+// assemble sorts the drafts into variables and columns set aside. Columns with bad cells are set
+// aside too, unless they are so many that the file as a whole is in doubt.
+func (r *reading) assemble(drafts []*draft) (*Table, error) {
+	t := &Table{}
+	var faults []error
+	for _, d := range drafts {
+		r.warnings = append(r.warnings, d.warnings...)
+		if d.fault != nil {
+			faults = append(faults, d.fault)
+		}
+		switch {
+		case d.aside == "":
+			t.Columns = append(t.Columns, d.result)
+		case d.aside != asideEmpty || !d.unnamed:
+			t.SetAside = append(t.SetAside, SetAside{Name: d.name, Reason: d.aside})
+			r.warn(d.aside+"-column", []string{d.name}, "column %q is set aside: %s", d.name, cmp.Or(d.why, describeAside(d.aside)))
+			if cells := r.asideCells(d); cells != nil {
+				t.Aside = append(t.Aside, *cells)
+			}
+		}
+	}
+	switch {
+	case 2*len(faults) > len(t.Columns):
+		return nil, faults[0]
+	case len(t.Columns) == 0:
+		return nil, noColumns(t.SetAside)
+	}
 	return t, nil
 }
 
@@ -130,10 +170,11 @@ func (r *reading) examine(d *draft) {
 		return
 	}
 	d.census = r.takeCensus(d.rawColumn)
-	switch kind, typed := r.options.Types[d.name]; {
+	kind, typed := r.options.Types[d.name]
+	switch {
 	case d.like != nil, typed && (kind == Continuous || kind == Count):
 		d.numeric = true
-	case typed && kind == Categorical:
+	case typed && kind == Categorical, d.categorical && !slices.Contains(r.options.Log, d.name):
 	case typed:
 		d.numeric = d.census.others.count == 0 && d.holdsNumbers(&d.census)
 	default:
@@ -167,10 +208,16 @@ func (r *reading) gatherEvidence(drafts []*draft) markEvidence {
 
 // complete gives the draft its result, or a reason to be set aside.
 func (r *reading) complete(d *draft, marks markEvidence) error {
+	if 2*d.times > d.census.numbers {
+		d.unwanted, d.why = asideDate, "it holds durations or times of day; `keep` reads them as seconds"
+	}
+	if r.needs(d.rawColumn) {
+		d.unwanted, d.why = "", ""
+	}
 	var err error
 	switch {
-	case d.aside != "" && (d.like != nil || slices.Contains(r.options.Columns, d.name)):
-		return fmt.Errorf("column %q cannot be used: %s", d.name, describeAside(d.aside))
+	case d.unsaved.count > 0, d.aside != "" && (d.like != nil || slices.Contains(r.options.Columns, d.name)):
+		return r.checkReadable(d.rawColumn)
 	case d.aside != "":
 	case d.like != nil:
 		err = r.completeLike(d, marks)
@@ -202,6 +249,17 @@ func (r *reading) complete(d *draft, marks markEvidence) error {
 	return r.locate(column.validate())
 }
 
+// checkReadable refuses a column whose format leaves nothing to read in some cells, or in all.
+func (r *reading) checkReadable(c *rawColumn) error {
+	switch {
+	case c.unsaved.count > 0:
+		return r.fault(c, c.unsaved.row, "the formula has no saved result (%s in all); open the workbook in a spreadsheet program and save it", plural(c.unsaved.count, "such cell"))
+	case c.aside != "":
+		return fmt.Errorf("column %q cannot be used: %s", c.name, describeAside(c.aside))
+	}
+	return nil
+}
+
 func (r *reading) completeLike(d *draft, marks markEvidence) error {
 	d.result = Column{Name: d.like.Name, Kind: d.like.Kind, Levels: slices.Clone(d.like.Levels), Log: d.like.Log}
 	if d.verbatim {
@@ -229,51 +287,70 @@ func (r *reading) completeNumbers(d *draft, marks markEvidence) error {
 	if err := r.toNumbers(d.rawColumn, &d.census, marks); err != nil {
 		return err
 	}
+	d.settled = true
 	if len(distinctUpTo(d.cells, 0)) == 0 {
 		d.aside = asideEmpty
 	} else if !insisted {
-		d.aside = numbersAside(d.rawColumn, d.census.zeroPadded)
+		d.aside = cmp.Or(d.unwanted, numbersAside(d.rawColumn))
 	}
-	if d.aside != "" {
+	_, typed := r.options.Types[d.name]
+	switch {
+	case d.aside != "":
 		return nil
-	}
-	d.result.Kind = inferKind(d.cells)
-	if !insisted && countsRows(d.cells) {
+	case !typed && !slices.Contains(r.options.Log, d.name) && namesGroups(d.rawColumn):
+		d.texts, d.census, d.settled = nil, census{}, false
+		return r.completeLabels(d)
+	case d.literal && !typed:
+		r.warn("numbers-as-text", []string{d.name}, "column %q is stored as text and was read as numbers; `type` makes it categorical", d.name)
+	case !insisted && countsRows(d.cells):
 		r.warn("possible-counter", []string{d.name}, "column %q takes each whole number up to the number of rows once; if it only numbers them, leave it out with `exclude`", d.name)
 	}
-	if code, found := suspectCode(d.cells); found {
-		r.warn("possible-missing-code", []string{d.name}, "column %q repeats %v, far below its other values; if that means missing, say `missing=%v`", d.name, code, code)
-	}
+	d.result.Kind = inferKind(d.cells)
 	return nil
 }
 
 func (r *reading) completeLabels(d *draft) error {
 	d.spellAll()
 	categories := r.categories(d.rawColumn)
-	if reason := labelsAside(d.rawColumn, categories); reason == asideEmpty || reason != "" && !r.options.insistsOn(d.name) {
-		d.aside = reason
+	reason := labelsAside(d.rawColumn, categories)
+	if reason == asideEmpty {
+		d.aside, d.why = reason, ""
 		return nil
 	}
-	kind, typed := r.options.Types[d.name]
-	switch ordered := orderByScale(categories); {
-	case len(categories) == 2:
-		d.result.Kind = Binary
-	case ordered && len(categories) > 2:
-		d.result.Kind = Ordinal
-	case typed && kind == Ordinal:
-		d.result.Kind = Ordinal
-		labels := make([]string, len(categories))
-		for i, category := range categories {
-			labels[i] = category.label
+	if cmp.Or(d.unwanted, reason) != "" && !r.options.insistsOn(d.name) {
+		d.aside = cmp.Or(d.unwanted, reason)
+		if d.why == "" && d.aside == asideIdentifier && d.census.numbers > 0 && d.census.others.count == 0 && nameSense(d.rawColumn) == namesVariable {
+			d.why = "it looks like codes, with too many different ones to be categories; `type` makes it continuous or categorical"
 		}
-		r.warn("assumed-order", []string{d.name}, "the labels of column %q are taken to rise in the order %s; `levels` gives another", d.name, quoteAll(labels))
-	default:
-		d.result.Kind = Categorical
+		return nil
 	}
-	if !typed && d.census.numbers > d.census.others.count && d.census.others.count > 0 {
+	d.result.Kind = r.kindOfLabels(d, categories)
+	_, typed := r.options.Types[d.name]
+	if !typed && !d.literal && d.result.Kind == Categorical && d.census.numbers-d.withUnit() > d.census.others.count && d.census.others.count > 0 {
 		r.warn("mixed-column", []string{d.name}, "column %q has text such as %s among its numbers, so all are read as labels; `missing` reads a text as missing", d.name, excerpt(d.census.others.text))
 	}
 	var err error
 	d.result.Levels, err = r.toCategories(d.rawColumn, categories)
 	return err
+}
+
+// kindOfLabels also puts the categories in their order.
+func (r *reading) kindOfLabels(d *draft, categories []category) Kind {
+	hasOrder := d.order(categories)
+	allNumbers := !slices.ContainsFunc(categories, func(c category) bool { return math.IsInf(c.number, 1) })
+	kind, typed := r.options.Types[d.name]
+	switch {
+	case len(categories) == 2:
+		return Binary
+	case len(categories) < 2:
+		return Categorical
+	case typed && kind == Ordinal, !typed && d.ordered:
+		if !hasOrder && !allNumbers {
+			r.warn("assumed-order", []string{d.name}, "the labels of column %q are taken to rise in the order %s; `levels` gives another", d.name, quoteAll(labelsOf(categories)))
+		}
+		return Ordinal
+	case hasOrder && !d.categorical:
+		return Ordinal
+	}
+	return Categorical
 }

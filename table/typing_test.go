@@ -37,7 +37,7 @@ func TestKindsAndSetAsidesInAnyRowOrder(t *testing.T) {
 		{"rating", cycle("1", "2", "3", "4", "5"), "ordinal"},
 		{"risk", cycle("high", "low", "medium"), "ordinal [low medium high]"},
 		{"colour", cycle("red", "Green", "blue"), "categorical [blue Green red]"},
-		{"band", cycle("10-19", "20-29", "30-39"), "categorical [10-19 20-29 30-39]"},
+		{"band", cycle("10-19", "20-29", "30-39"), "ordinal [10-19 20-29 30-39]"},
 		{"id", format("%d", same), "counter"},
 		{"Row No.", format("%d", func(i int) int { return i + 500 }), "counter"},
 		{"Unnamed: 0", format("%d", func(i int) int { return i }), "counter"},

@@ -39,6 +39,11 @@ func (t *Table) Validate() error {
 			return fmt.Errorf("row %d: condition %d is not an index into the %s", row+1, condition, plural(len(t.Conditions), "condition"))
 		}
 	}
+	for _, column := range t.Aside {
+		if len(column.Values) != t.Rows() {
+			return fmt.Errorf("column %q has %s but %q has %d", column.Name, plural(len(column.Values), "row"), t.Columns[0].Name, t.Rows())
+		}
+	}
 	return t.validateDesign()
 }
 
@@ -114,7 +119,13 @@ func (t *Table) CheckUsable() error {
 		return err
 	}
 	if rows := t.observations(); rows < minRows {
-		return fmt.Errorf("too few rows: the table has %v, and at least %d are needed", rows, minRows)
+		message := fmt.Sprintf("too few rows: the table has %v, and at least %d are needed", rows, minRows)
+		for _, warning := range t.Warnings {
+			if warning.Code == possibleFrequency {
+				message += "; " + warning.Message
+			}
+		}
+		return errors.New(message)
 	}
 	var unusable []string
 	usable := 0

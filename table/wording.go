@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 )
 
 func plural(count int, noun string) string {
@@ -48,11 +47,4 @@ func separatorName(separator byte) string {
 		return "tabs"
 	}
 	return strconv.Quote(string(rune(separator)))
-}
-
-const isoClock = "15:04:05.999999999"
-
-// isoDate spells a moment in UTC as ISO 8601 does, without the time of day at midnight.
-func isoDate(moment time.Time) string {
-	return strings.TrimSuffix(moment.UTC().Format("2006-01-02T"+isoClock), "T00:00:00")
 }

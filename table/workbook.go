@@ -1,3 +1,5 @@
+//go:build !etio_lean
+
 package table
 
 import (
@@ -6,42 +8,39 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
+	"github.com/etio/etio/fault"
 	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/table/internal/cell"
+	"github.com/etio/etio/table/internal/xlsx"
 )
 
 func (r *reading) readWorkbook(ctx context.Context, file *io.SectionReader) error {
 	if err := checkArchive(file); err != nil {
 		return err
 	}
-	book, err := excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: maxHeldBytes, UnzipXMLSizeLimit: maxHeldBytes})
+	book, err := xlsx.Open(file, maxHeldBytes)
 	if err != nil {
 		return fmt.Errorf("the workbook is damaged: %w", err)
 	}
-	defer book.Close()
-	name, err := r.chooseSheet(ctx, book)
+	chosen, err := r.chooseSheet(ctx, book)
 	if err != nil {
 		return err
 	}
-	s, err := loadSheet(ctx, book, name, excelize.TotalRows, true)
-	if err == nil {
-		err = s.restoreTypes(ctx, book, name)
-	}
+	grid, err := readSheet(ctx, book, chosen, math.MaxInt)
 	if err != nil {
 		return err
 	}
-	s.records = slices.DeleteFunc(s.records, func(row record) bool { return row.line <= r.options.Skip })
-	if len(s.records) == 0 {
-		return fmt.Errorf("sheet %q is empty", name)
+	grid.Rows = slices.DeleteFunc(grid.Rows, func(row xlsx.Row) bool { return row.Line <= r.options.Skip })
+	if len(grid.Rows) == 0 {
+		return fmt.Errorf("sheet %q is empty", chosen.Name)
 	}
 	r.places.noun = "row"
-	return r.readRecords(ctx, s, len(s.records))
+	return r.readRecords(ctx, &sheet{Grid: grid, cells: make([][]byte, grid.Right-grid.Left)}, len(grid.Rows))
 }
 
 // checkArchive holds a workbook to the limits before any of it is unpacked.
@@ -62,156 +61,134 @@ func checkArchive(file *io.SectionReader) error {
 	return checkUnpackedSize(file.Size(), unpacked, maxHeldBytes)
 }
 
-// chooseSheet takes the user's sheet, or else the first visible one with the most rows of data, counting no further than minRows.
-func (r *reading) chooseSheet(ctx context.Context, book *excelize.File) (string, error) {
-	names := book.GetSheetList()
-	if wanted := r.options.Sheet; wanted != "" {
-		if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); at >= 0 {
-			return names[at], nil
-		}
-		if number, err := strconv.Atoi(wanted); err == nil && number >= 1 && number <= len(names) {
-			return names[number-1], nil
-		}
-		return "", fmt.Errorf("`sheet`: %w", suggest.Unknown("sheet", wanted, names))
+func readSheet(ctx context.Context, book *xlsx.Book, sheet xlsx.Sheet, limit int) (*xlsx.Grid, error) {
+	grid, err := book.Read(ctx, sheet, limit)
+	switch {
+	case err == nil:
+		return grid, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.As(err, new(*fault.LimitError)):
+		return nil, fmt.Errorf("sheet %q: %w", sheet.Name, err)
 	}
-	chosen, best := "", -1
+	return nil, fmt.Errorf("sheet %q is damaged: %w", sheet.Name, err)
+}
+
+// chooseSheet takes the user's sheet, or else the first visible one with the most rows of data, counting no further than minRows.
+func (r *reading) chooseSheet(ctx context.Context, book *xlsx.Book) (xlsx.Sheet, error) {
+	if r.options.Sheet != "" {
+		return findSheet(book.Sheets, r.options.Sheet)
+	}
+	var chosen xlsx.Sheet
 	var tables []string
-	for _, name := range names {
-		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
+	best := -1
+	for _, sheet := range book.Sheets {
+		if !sheet.Visible {
 			continue
 		}
-		s, err := loadSheet(ctx, book, name, 5*minRows, true)
+		grid, err := readSheet(ctx, book, sheet, 5*minRows)
 		if err != nil {
-			return "", err
+			return chosen, err
 		}
 		wide, numeric := 0, 0
-		for _, row := range s.records {
-			if len(slices.DeleteFunc(row.cells, func(text string) bool { return text == "" })) > 1 {
-				if wide++; slices.ContainsFunc(row.cells, cell.IsNumber) {
-					numeric++
-				}
+		for _, row := range grid.Rows {
+			filled := slices.DeleteFunc(row.Cells, func(c xlsx.Cell) bool { return c.Text == "" || c.Spanned })
+			if len(filled) < 2 {
+				continue
+			}
+			wide++
+			if slices.ContainsFunc(filled, func(c xlsx.Cell) bool { return cell.IsNumber(c.Text) }) {
+				numeric++
 			}
 		}
 		if wide > 2 {
-			tables = append(tables, name)
+			tables = append(tables, sheet.Name)
 		}
-		if score := 2*(min(wide, minRows)+min(numeric, minRows/2)) + min(len(s.records), 1); score > best {
-			chosen, best = name, score
+		score := 2*(min(wide, minRows)+min(numeric, minRows/2)) + min(len(grid.Rows), 1)
+		if score > best {
+			chosen, best = sheet, score
 		}
 	}
 	if best < 0 {
-		return "", errors.New("the workbook has no visible sheet; name one with `sheet`")
+		return chosen, errors.New("the workbook has no visible sheet; name one with `sheet`")
 	}
-	if others := slices.DeleteFunc(tables, func(name string) bool { return name == chosen }); len(others) > 0 {
-		r.warn("other-sheets", nil, "read sheet %q; `sheet` picks another: %s", chosen, quoteAll(others))
+	others := slices.DeleteFunc(tables, func(name string) bool { return name == chosen.Name })
+	if len(others) > 0 {
+		r.warn("other-sheets", nil, "read sheet %q; `sheet` picks another: %s", chosen.Name, quoteAll(others))
 	}
 	return chosen, nil
 }
 
-// sheet is a source of the rows that are not empty, each padded to the same width.
+func findSheet(sheets []xlsx.Sheet, wanted string) (xlsx.Sheet, error) {
+	var names []string
+	for _, sheet := range sheets {
+		if strings.EqualFold(sheet.Name, wanted) {
+			return sheet, nil
+		}
+		names = append(names, sheet.Name)
+	}
+	number, err := strconv.Atoi(wanted)
+	if err != nil || number < 1 || number > len(sheets) {
+		return xlsx.Sheet{}, fmt.Errorf("`sheet`: %w", suggest.Unknown("sheet", wanted, names))
+	}
+	return sheets[number-1], nil
+}
+
+// sheet is a typedSource of the rows that are not empty, each padded to the same width.
 type sheet struct {
-	records     []record
-	left, right int // the columns in use
-	cells       [][]byte
+	*xlsx.Grid
+	next, stored int // indices into Rows
+	cells        [][]byte
 }
 
-// loadSheet reads up to limit rows, as stored or as displayed.
-func loadSheet(ctx context.Context, book *excelize.File, name string, limit int, stored bool) (*sheet, error) {
-	damaged := func(err error) error { return fmt.Errorf("sheet %q is damaged: %w", name, err) }
-	rows, err := book.Rows(name)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	defer rows.Close()
-	s := &sheet{left: excelize.MaxColumns}
-	for line := 1; len(s.records) < limit && rows.Next(); line++ {
-		cells, err := rows.Columns(excelize.Options{RawCellValue: stored})
-		if err != nil {
-			return nil, damaged(err)
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		first := slices.IndexFunc(cells, func(text string) bool { return text != "" })
-		if first < 0 {
-			continue
-		}
-		s.records = append(s.records, record{cells: cells, line: line})
-		if s.left, s.right = min(s.left, first), max(s.right, len(cells)); len(s.records)*s.right > maxSheetCells {
-			return nil, fmt.Errorf("sheet %q spans more than the limit of %d million cells; save it as CSV", name, maxSheetCells/1_000_000)
-		}
-	}
-	if err := rows.Error(); err != nil {
-		return nil, damaged(err)
-	}
-	return s, nil
-}
-
-// restoreTypes rewrites dates and truth values, which are stored as numbers and differ only in how
-// they are displayed. Formatting is slow, so the first rows speak for their columns.
-func (s *sheet) restoreTypes(ctx context.Context, book *excelize.File, name string) error {
-	const enoughRows = 200
-	shown, err := loadSheet(ctx, book, name, enoughRows, false)
-	if err != nil {
-		return err
-	}
-	numbers, dates, truths := make([]int, s.right), make([]int, s.right), make([]int, s.right)
-	for _, row := range shown.records {
-		at, found := slices.BinarySearchFunc(s.records, row.line, func(r record, line int) int { return r.line - line })
-		if !found {
-			continue
-		}
-		for j, stored := range s.records[at].cells[:min(len(row.cells), len(s.records[at].cells))] {
-			if _, ok := cell.Plain([]byte(stored)); !ok {
-				continue
-			}
-			numbers[j]++
-			if text := row.cells[j]; text == "TRUE" || text == "FALSE" {
-				truths[j]++
-			} else if cell.IsDate(text) {
-				dates[j]++
-			}
-		}
-	}
-	for _, row := range s.records {
-		for j, stored := range row.cells {
-			switch {
-			case 2*truths[j] > numbers[j] && (stored == "0" || stored == "1"):
-				row.cells[j] = strings.ToUpper(strconv.FormatBool(stored == "1"))
-			case 2*dates[j] > numbers[j]:
-				row.cells[j] = dateText(book, stored)
-			}
-		}
-	}
-	return nil
-}
-
-func dateText(book *excelize.File, stored string) string {
-	serial, err := strconv.ParseFloat(stored, 64)
-	if err != nil {
-		return stored
-	}
-	properties, _ := book.GetWorkbookProps()
-	date, err := excelize.ExcelDateToTime(serial, properties.Date1904 != nil && *properties.Date1904)
-	if err != nil {
-		return stored
-	}
-	return isoDate(date)
-}
-
+// Next shows a merged cell in its first column only, so that a title stays one piece of text.
 func (s *sheet) Next() ([][]byte, int, error) {
-	if len(s.records) == 0 {
+	if s.next == len(s.Rows) {
 		return nil, 0, io.EOF
 	}
-	row := s.records[0]
-	s.records[0], s.records = record{}, s.records[1:]
-	if s.cells == nil {
-		s.cells = make([][]byte, s.right-s.left)
-	}
+	row := s.Rows[s.next]
+	s.next++
 	for j := range s.cells {
-		if s.cells[j] = s.cells[j][:0]; s.left+j < len(row.cells) {
-			s.cells[j] = append(s.cells[j], row.cells[s.left+j]...)
+		s.cells[j] = s.cells[j][:0]
+		if s.Left+j < len(row.Cells) && !row.Cells[s.Left+j].Spanned {
+			s.cells[j] = append(s.cells[j], row.Cells[s.Left+j].Text...)
 		}
 	}
-	return s.cells, row.line, nil
+	return s.cells, row.Line, nil
+}
+
+func (s *sheet) storeRow(line int, columns []*rawColumn, options *Options) {
+	for s.Rows[s.stored].Line < line {
+		s.Rows[s.stored].Cells = nil
+		s.stored++
+	}
+	cells := s.Rows[s.stored].Cells
+	for j, c := range columns {
+		switch {
+		case c.ignored:
+		case s.Left+j < len(cells):
+			c.addSheetCell(cells[s.Left+j], options)
+		default:
+			c.add(nil, options)
+		}
+	}
+}
+
+func (c *rawColumn) addSheetCell(value xlsx.Cell, options *Options) {
+	switch value.Kind {
+	case xlsx.Text:
+	case xlsx.Unsaved:
+		c.unsaved.note(len(c.cells), 1, nil)
+	case xlsx.Seconds, xlsx.Number:
+		number, err := strconv.ParseFloat(strings.TrimSpace(value.Text), 64)
+		if err != nil {
+			break
+		}
+		if value.Kind == xlsx.Seconds {
+			c.times++
+		}
+		c.addNumber(number, options)
+		return
+	}
+	c.add([]byte(value.Text), options)
 }

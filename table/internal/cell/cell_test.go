@@ -28,7 +28,10 @@ func TestParse(t *testing.T) {
 		"1 234,5 €":     {Number{Value: 1234.5, Mark: ','}, "€"},
 		"21.5 °C":       {Number{Value: 21.5, Mark: '.'}, "°C"},
 		"007":           {Number{Value: 7}, ""},
-		`="12"`:         {Number{Value: 12}, ""},
+		"229.56-":       {Number{Value: -229.56, Mark: '.'}, ""},
+		"1.229,5- €":    {Number{Value: -1229.5, Mark: ','}, "€"},
+		"$ -":           {Number{}, "$"},
+		"- €":           {Number{}, "€"},
 		"1.234e3":       {Number{Value: 1234, Mark: '.'}, ""},
 		"-Infinity":     {Number{Value: math.Inf(-1)}, ""},
 		"1234567890123": {Number{Value: 1234567890123}, ""},
@@ -37,7 +40,7 @@ func TestParse(t *testing.T) {
 			t.Errorf("%q: got %v %q %v, want %v", text, number, unit, ok, want)
 		}
 	}
-	for _, text := range []string{"", "-", ".", "e5", "--1", "1-2", "1/2", "1,2,3", "31.01.2024", "12:30", "0x1F", "1_000", "<5", "A1", "1 2", "5,", "nan", "3+"} {
+	for _, text := range []string{"", "-", ".", "e5", "--1", "1-2", "1/2", "1,2,3", "31.01.2024", "12:30", "0x1F", "1_000", "<5", "A1", "1 2", "5,", "nan", "3+", "12.-", "-5-"} {
 		if IsNumber(text) {
 			t.Errorf("%q is taken for a number", text)
 		}

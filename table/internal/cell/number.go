@@ -3,6 +3,7 @@ package cell
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -126,7 +127,7 @@ func parseExponent(text []byte) (exponent int, ok bool) {
 }
 
 // Parse reads a number as people write it: also with grouped thousands, an accountant's brackets,
-// and a currency sign, percent sign or unit, which it returns. The value may be infinite.
+// dash or trailing minus, and a currency sign, percent sign or unit, which it returns. The value may be infinite.
 func Parse(text string) (number Number, unit string, ok bool) {
 	if number, ok := Plain([]byte(text)); ok {
 		return number, "", true
@@ -136,8 +137,8 @@ func Parse(text string) (number Number, unit string, ok bool) {
 		return Number{}, "", false
 	}
 	text = strings.Map(plainRune, width.Fold.String(text))
-	if inner, found := strings.CutPrefix(text, `="`); found { // how exports keep Excel from reformatting
-		text = strings.TrimSuffix(inner, `"`)
+	if sign := strings.Trim(text, "- "); strings.Count(text, "-") == 1 && len(sign) <= 4 && IsCurrency(sign) && !strings.ContainsAny(sign, "-0123456789") {
+		return Number{}, sign, true // an accountant's zero
 	}
 	text, negative, unit := cutAffixes(strings.TrimPrefix(text, "'"))
 	if number, ok = parseDigits(text); negative {
@@ -150,6 +151,20 @@ func Parse(text string) (number Number, unit string, ok bool) {
 func IsNumber(text string) bool {
 	_, unit, ok := Parse(text)
 	return ok && !IsWord(unit)
+}
+
+// HasTrailingMinus reports whether text ends as 229.56- does.
+func HasTrailingMinus(text string) bool {
+	last := len(text) - 1
+	return last > 0 && text[last] == '-' && text[last-1]-'0' < 10
+}
+
+// IsMeasure reports whether a unit is a common one of measurement. Letters that as often end a
+// label, as in 4G, 1970s or 12A, are not among them.
+func IsMeasure(unit string) bool {
+	const measures = "mg g kg t lb lbs oz µg μg ug mcg mm cm m km ft in mi µm μm nm ml mL l L dl cl cc ms sec min h hr hrs hours days weeks months " +
+		"yr yrs years ° °C °F Hz kHz MHz GHz W kW kWh V mV kcal kJ Pa kPa bar psi mmHg ppm bpm rpm mph kB KB MB GB TB ha m² m³ ‰"
+	return strings.Contains(unit, "/") || slices.Contains(strings.Fields(measures), unit)
 }
 
 // IsWord reports whether a unit is something like kg, which could also be the tail of a label.
@@ -186,11 +201,16 @@ func cutAffixes(text string) (digits string, negative bool, unit string) {
 			text, signed, negative = strings.TrimSpace(text[1:last]), true, true
 		case text[0] == '-' || text[0] == '+':
 			text, signed, negative = strings.TrimSpace(text[1:]), true, text[0] == '-'
+		case HasTrailingMinus(text):
+			text, signed, negative = text[:last], true, true
 		}
 	}
 	cutSign()
 	first := strings.IndexAny(text, "0123456789.,-( ")
 	last := strings.LastIndexAny(text, "0123456789)")
+	if last >= 0 && strings.HasPrefix(text[last+1:], "-") {
+		last++
+	}
 	if first > 0 && len(text[:first]) <= 5 && IsCurrency(text[:first]) {
 		unit, text = text[:first], text[first:]
 	} else if tail := strings.TrimSpace(text[last+1:]); last >= 0 && isUnit(tail) {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"golang.org/x/text/cases"
@@ -17,7 +18,7 @@ import (
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
 
 // Clean gives a cell's text as a person sees it: composed UTF-8 without outer spaces, invisible
-// characters or the apostrophe of Escape.
+// characters, the apostrophe of Escape, or the ="…" with which exports keep Excel from reformatting.
 func Clean(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		text = decoding.Valid(text)
@@ -26,7 +27,11 @@ func Clean(text string) string {
 		}
 		text = norm.NFC.String(strings.Map(visibleRune, strings.ReplaceAll(text, "\r\n", "\n")))
 	}
-	return formula.Unescape(strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
+	if len(text) > 2 && strings.HasPrefix(text, `="`) && strings.Count(text, `"`) == 2 && strings.HasSuffix(text, `"`) {
+		text = strings.TrimSpace(text[2 : len(text)-1])
+	}
+	return formula.Unescape(text)
 }
 
 func visibleRune(r rune) rune {
@@ -99,4 +104,9 @@ var datePattern = sync.OnceValue(func() *regexp.Regexp {
 // IsDate reports whether clean text is a date, a time of day or both.
 func IsDate(text string) bool {
 	return len(text) >= 4 && len(text) < 64 && strings.ContainsAny(text, "0123456789") && datePattern().MatchString(text)
+}
+
+// ISODate spells a moment in UTC as ISO 8601 does, without the time of day at midnight.
+func ISODate(moment time.Time) string {
+	return strings.TrimSuffix(moment.UTC().Format("2006-01-02T15:04:05.999999999"), "T00:00:00")
 }

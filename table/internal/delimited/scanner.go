@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+
+	"github.com/etio/etio/fault"
 )
 
 // The limits of one record.
@@ -72,7 +74,8 @@ func (s *Scanner) Next() (cells [][]byte, line int, err error) {
 
 func (s *Scanner) fill() error {
 	if len(s.unread) >= MaxRecordBytes {
-		return fmt.Errorf("line %d is longer than the limit of %d MiB, or opens a quote that is never closed", s.line, MaxRecordBytes>>20)
+		return &fault.LimitError{Unit: "bytes", Limit: MaxRecordBytes,
+			Message: fmt.Sprintf("line %d is longer than the limit of %d MiB, or opens a quote that is never closed", s.line, MaxRecordBytes>>20)}
 	}
 	const firstBuffer, usualBuffer = 4 << 10, 64 << 10
 	if 2*len(s.unread) >= len(s.buffer) || len(s.buffer) < usualBuffer {
@@ -117,7 +120,7 @@ func (s *Scanner) split(data []byte) (length, lines int, err error) {
 			}
 		}
 		if len(cells) > MaxCells {
-			return 0, 0, fmt.Errorf("line %d has more than the limit of %d columns", s.line, MaxCells)
+			return 0, 0, &fault.LimitError{Unit: "columns", Limit: MaxCells, Message: fmt.Sprintf("line %d has more than the limit of %d columns", s.line, MaxCells)}
 		}
 		if at == len(data) || data[at] == '\n' || data[at] == '\r' {
 			break

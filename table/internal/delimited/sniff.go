@@ -2,19 +2,20 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/etio/etio/table/internal/cell"
 )
 
-// Sniff picks the separator that gives the most of the sample's first records one width. Ties go to
-// the character that is least often part of a cell.
+// Sniff picks the separator that gives the most of the sample's first records one width.
 func Sniff(sample []byte) byte {
 	sample = maskQuoted(sample)
 	best := trial{separator: ','}
 	for _, separator := range []byte("\t;|,") {
-		if t := try(sample, separator); t.regular > best.regular && (4*t.regular >= t.records || t.splitsFirst) {
+		t := try(sample, separator)
+		if t.beats(best) && (4*t.regular >= t.records || t.splitsFirst) {
 			best = t
 		}
 	}
@@ -65,14 +66,29 @@ type trial struct {
 	joined      int  // records with a cell made of several numbers
 	dangling    int  // records with a cell that ends in another separator
 	splitsFirst bool // the first record has several cells
+	width       int  // the commonest
+	digits      int  // bytes in the cells that are numbers
+	prose       bool // the separator is always followed by a space, as in a sentence
+}
+
+// beats settles a tie by which separator leaves whole numbers, and then more columns. Failing that a
+// comma wins, unless it reads as punctuation. Nothing ties with a tab, which is never part of a cell.
+func (t trial) beats(other trial) bool {
+	if t.regular != other.regular || t.regular == 0 || other.separator == '\t' {
+		return t.regular > other.regular
+	}
+	if t.prose != other.prose && t.digits == other.digits {
+		return other.prose
+	}
+	return cmp.Or(t.digits-other.digits, t.width-other.width) > 0 || t.digits == other.digits && t.width == other.width && t.separator == ','
 }
 
 func try(sample []byte, separator byte) trial {
 	const (
 		maxRecords = 200
-		maxProbed  = 20 // cells of a record
+		maxProbed  = 20 // cells of a record, and records searched for numbers
 	)
-	t := trial{separator: separator}
+	t := trial{separator: separator, prose: bytes.Count(sample, []byte{separator}) == bytes.Count(sample, []byte{separator, ' '})}
 	scanner := NewScanner(bytes.NewReader(sample), separator, 1)
 	var widths []int
 	for len(widths) < maxRecords {
@@ -85,6 +101,11 @@ func try(sample []byte, separator byte) trial {
 		}
 		widths = append(widths, len(cells))
 		probed := cells[:min(len(cells), maxProbed)]
+		for _, text := range probed {
+			if len(cells) > 1 && len(widths) <= maxProbed && cell.IsNumber(string(text)) {
+				t.digits += len(text)
+			}
+		}
 		if slices.ContainsFunc(probed, holdsSeveralNumbers) {
 			t.joined++
 		}
@@ -93,13 +114,13 @@ func try(sample []byte, separator byte) trial {
 		}
 	}
 	t.records, t.splitsFirst = len(widths), len(widths) > 0 && widths[0] > 1
-	counts, commonest := map[int]int{}, 0
+	counts := map[int]int{}
 	for _, width := range widths {
 		if counts[width]++; width > 1 && counts[width] >= t.regular {
-			t.regular, commonest = counts[width], width
+			t.regular, t.width = counts[width], width
 		}
 	}
-	if t.splitsFirst && widths[0] == commonest-1 { // R leaves its row names without a heading
+	if t.splitsFirst && widths[0] == t.width-1 { // R leaves its row names without a heading
 		t.regular++
 	}
 	return t
