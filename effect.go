@@ -1,17 +1,20 @@
 package etio
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/causal/effect"
-	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/causal/estimate"
+	"github.com/etio/etio/internal/discover/diagnose"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
-// EffectOptions are the question put to [Model.Effect].
+// EffectOptions are the question put to [EstimateEffect] or [Model.Effect].
 type EffectOptions struct {
 	Cause   string
 	Outcome Outcome
@@ -23,83 +26,135 @@ type EffectOptions struct {
 	// OutcomeLast states that the outcome causes nothing in the table.
 	OutcomeLast bool
 	Seed        uint64
+
+	// Adjust names columns that come before the cause and hold its confounders. AdjustAll says so of all
+	// other columns. With either, no graph is needed.
+	Adjust    []string
+	AdjustAll bool
+	// Randomized states that the cause was assigned at random. Adjust then only sharpens the estimate.
+	Randomized bool
+	// On says whose effect is wanted: "all" (the default), "treated", "untreated", or "overlap" for each row
+	// as far as its cause could have been otherwise.
+	On string
+	// Estimator is "robust" (doubly robust and cross-fitted), "linear" (least squares), "model" (a simulation
+	// through the fitted mechanisms), or "auto", the default: robust, unless only the model can answer.
+	Estimator string
 }
 
-// Interval is an estimate with its 95% interval.
-type Interval struct {
-	Estimate float64 `json:"estimate"`
-	Low      float64 `json:"low"`
-	High     float64 `json:"high"`
+const autoEstimator, robustEstimator, linearEstimator, modelEstimator = "auto", "robust", "linear", "model"
+
+var (
+	estimators  = []string{autoEstimator, robustEstimator, linearEstimator, modelEstimator}
+	populations = []string{estimate.All: "all", estimate.Treated: "treated", estimate.Untreated: "untreated", estimate.Overlap: "overlap"}
+)
+
+// NeedsGraph reports whether neither the options nor the table's design say what identifies the effect.
+func (o EffectOptions) NeedsGraph(t *table.Table) bool {
+	return len(o.Adjust) == 0 && !o.AdjustAll && !o.Randomized && t.Design.Time == nil
 }
 
-// Contrast is the change in the outcome's mean between setting the cause to From and to To.
-type Contrast struct {
-	From Value `json:"from"`
-	To   Value `json:"to"`
-	// Interval averages over the graphs that are possible, counting 0 for those without a path.
-	Interval
-	// IfPath is the effect among the graphs with a path from cause to outcome, if only some have one.
-	IfPath *Interval `json:"if_path,omitempty"`
-	// IfCauseFirst is the effect if the cause comes before the outcome, whatever discovery found. It is
-	// nil for a supplied graph, and where knowledge rules that order out.
-	IfCauseFirst *Interval `json:"if_cause_first,omitempty"`
+// EstimateEffect estimates how far setting the cause moves the outcome's mean, from a table alone. If the
+// options do not say what identifies the effect, it discovers the graph and calls [Model.Effect].
+func EstimateEffect(ctx context.Context, t *table.Table, options EffectOptions) (*Effect, error) {
+	if err := t.CheckUsable(); err != nil {
+		return nil, err
+	}
+	if !options.NeedsGraph(t) {
+		return statedEffect(ctx, t, nil, options)
+	}
+	m, err := Fit(ctx, t, FitOptions{OnDemand: true, Discover: DiscoverOptions{Seed: options.Seed}})
+	if err != nil {
+		return nil, err
+	}
+	return m.Effect(ctx, options)
 }
 
-// CurvePoint is the outcome's mean when the cause is set to a value.
-type CurvePoint struct {
-	Value Value `json:"value"`
-	Interval
-}
-
-// Path is a chain of columns from the cause to the outcome.
-type Path struct {
-	Variables []string `json:"variables"`
-	// Effect is the part of the largest contrast that passes along this path alone, in the most typical
-	// graph that has a path. In a linear model the parts sum to the whole.
-	Effect float64 `json:"effect"`
-	// Probability is that of all the path's edges being there.
-	Probability float64 `json:"probability"`
-}
-
-// PivotalEdge is an uncertain edge on which the largest contrast turns.
-type PivotalEdge struct {
-	From        string  `json:"from"`
-	To          string  `json:"to"`
-	Probability float64 `json:"probability"`
-	// With and Without are the estimates among the graphs that have the edge, and those that do not.
-	With    float64 `json:"with"`
-	Without float64 `json:"without"`
-}
-
-// Effect is the answer of [Model.Effect].
-type Effect struct {
-	Cause   string `json:"cause"`
-	Outcome string `json:"outcome"`
-	// OutcomeLevel is set if the effect is on the probability of that level.
-	OutcomeLevel *Value     `json:"outcome_level,omitempty"`
-	Contrasts    []Contrast `json:"contrasts"`
-	// Level is that of the intervals, 0.95.
-	Level float64 `json:"level"`
-	// PathProbability is that of a directed path from the cause to the outcome.
-	PathProbability float64       `json:"path_probability"`
-	Curve           []CurvePoint  `json:"curve"`
-	Paths           []Path        `json:"paths"`
-	PivotalEdges    []PivotalEdge `json:"pivotal_edges"`
-	// Rows counts the rows averaged over.
-	Rows     int             `json:"row_count"`
-	Warnings []table.Warning `json:"-"`
-}
-
-// Effect estimates how far setting the cause moves the outcome's mean. Its intervals hold the doubt
-// about the mechanisms, about the rows as a sample, and about the graph: it averages over DAGs drawn
-// from a discovered graph's probabilities, or over the undecided edges of a supplied one.
+// Effect estimates how far setting the cause moves the outcome's mean, in the way that the graph says it
+// can be. Its intervals hold the doubt about the graph too: it averages over DAGs drawn from a discovered
+// graph's probabilities, or over the undecided edges of a supplied one. An effect that the graph does not
+// identify still gets its number, with the strategy "none" and the warning "not-identified".
 func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, error) {
+	if !options.NeedsGraph(m.Table()) {
+		if m.Discovered() {
+			return statedEffect(ctx, m.Table(), nil, options)
+		}
+		return statedEffect(ctx, m.Table(), m.Graph(), options)
+	}
+	whole, err := m.wholeProfile()
+	if err != nil {
+		return nil, err
+	}
+	question, warnings, err := whole.question(options)
+	if err != nil {
+		return nil, err
+	}
+	obstacle := question.NeedsModel(m.dag)
+	auto := cmp.Or(options.Estimator, autoEstimator) == autoEstimator
+	plain := m.Table().Design == table.Design{}
+	if options.Estimator == modelEstimator || auto && (obstacle != nil || m.contents.format1 || plain && question.Subgroup.SetsValues()) {
+		return m.simulatedEffect(ctx, options)
+	}
+	if obstacle != nil {
+		return nil, obstacle
+	}
+
+	// The draws take no seed, so that the doubt about the graph counts the same in every run.
+	graphs, err := m.belief(options).Draw(ctx, question.Cause, question.Target.Variable, 0)
+	if err != nil {
+		return nil, err
+	}
+	found, err := effect.Identified(ctx, m.mechanisms(), question, graphs)
+	if err != nil {
+		return nil, err
+	}
+	return whole.answer(ctx, question, found, slices.Concat(m.Warnings(), warnings, m.suspectWarning(graphs.Suspects(found))))
+}
+
+// statedEffect takes the user's word for what identifies the effect. A graph, if there is one, may gainsay it.
+func statedEffect(ctx context.Context, t *table.Table, supplied *graph.Graph, options EffectOptions) (*Effect, error) {
+	if options.Estimator == modelEstimator {
+		return nil, errors.New("`estimator=model` answers from a graph alone; leave it out, or give the graph in place of what to adjust for")
+	}
+	if t.Design.Time != nil {
+		return nil, errors.New("an effect cannot use `time`")
+	}
+	p, err := newProfile(t)
+	if err != nil {
+		return nil, err
+	}
+	question, warnings, err := p.question(options)
+	if err != nil {
+		return nil, err
+	}
+	stated, err := p.statedPlan(question, options)
+	if err != nil {
+		return nil, err
+	}
+	found, err := effect.Stated(ctx, question, stated, supplied)
+	if err != nil {
+		return nil, err
+	}
+	used := &table.Table{}
+	for _, variable := range slices.Concat(found.Plans[0].Adjust, []int{question.Cause, question.Target.Variable}) {
+		used.Columns = append(used.Columns, t.Columns[variable])
+	}
+	faults, err := diagnose.Columns(ctx, used)
+	if err != nil {
+		return nil, err
+	}
+	return p.answer(ctx, question, found, slices.Concat(t.Warnings, faults, warnings))
+}
+
+// simulatedEffect answers through the mechanisms.
+func (m *Model) simulatedEffect(ctx context.Context, options EffectOptions) (*Effect, error) {
+	if worth.Clusters(m.Table().Design) != nil {
+		return nil, errors.New("this question needs the model, whose intervals cannot allow for `cluster` or `unit`; ask it with `estimator=robust`, of a subgroup that comes before the cause")
+	}
 	question, warnings, err := m.question(options)
 	if err != nil {
 		return nil, err
 	}
-	belief := effect.Belief{Graph: m.Graph(), Discovered: m.Discovered(), Knowledge: m.Knowledge(), OutcomeLast: options.OutcomeLast}
-	graphs, err := belief.Draw(ctx, question)
+	graphs, err := m.belief(options).Draw(ctx, question.Cause, question.Target.Variable, options.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -107,86 +162,32 @@ func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, err
 	if err != nil {
 		return nil, err
 	}
-	uncovered, err := m.effectWarnings(ctx, question.Cause, question.Target.Variable, options.Where, graphs)
+	uncovered, err := m.simulationWarnings(ctx, question, graphs, found)
 	if err != nil {
 		return nil, err
 	}
-	answer := m.effectOf(question, found)
-	answer.Warnings = slices.Concat(m.Warnings(), warnings, uncovered)
+	return m.answer(ctx, question, found, slices.Concat(m.Warnings(), warnings, uncovered))
+}
+
+// answer completes what an estimator found, with the warnings that are known so far.
+func (p profile) answer(_ context.Context, q effect.Question, found *effect.Answer, warnings []table.Warning) (*Effect, error) {
+	answer := p.effectOf(q, found)
+	answer.Warnings = slices.Concat(answer.Identification.warning(answer), warnings, p.estimateWarnings(q, found))
 	return answer, nil
+}
+
+func (m *Model) belief(options EffectOptions) effect.Belief {
+	return effect.Belief{Graph: m.Graph(), Discovered: m.Discovered(), Knowledge: m.Knowledge(), OutcomeLast: options.OutcomeLast}
 }
 
 func (m *Model) mechanisms() effect.Model {
 	return effect.Model{Fitter: m.effectFitter, Complete: m.completeTable}
 }
 
-// question checks the options, and puts them in the table's codes.
-func (p profile) question(options EffectOptions) (effect.Question, []table.Warning, error) {
-	q := effect.Question{Seed: options.Seed}
-	var err error
-	q.Cause, err = p.table.Index(options.Cause)
-	if err != nil {
-		return q, nil, err
+// wholeProfile is that of all the table's rows, where the mechanisms may see only some drawn by weight.
+func (m *Model) wholeProfile() (profile, error) {
+	if m.table == m.Table() {
+		return m.profile, nil
 	}
-	q.Target, err = p.target(options.Outcome)
-	if err != nil {
-		return q, nil, err
-	}
-	cause := &p.data.Variables[q.Cause]
-	switch {
-	case q.Target.Variable == q.Cause:
-		return q, nil, fmt.Errorf("%q is both the cause and the outcome", cause.Name)
-	case cause.Low == cause.High:
-		return q, nil, fmt.Errorf("column %q never varies, so the table says nothing of its effect", cause.Name)
-	}
-	q.Steps, err = chooseSteps(cause, options.From, options.To)
-	if err != nil {
-		return q, nil, err
-	}
-	var warnings []table.Warning
-	for _, step := range q.Steps {
-		warnings = append(warnings, rangeWarning(cause, min(step.From, step.To), max(step.From, step.To))...)
-	}
-	subgroup, subgroupWarnings, err := p.subgroup(q.Cause, options.Where)
-	q.Subgroup = subgroup
-	return q, append(warnings, subgroupWarnings...), err
-}
-
-func chooseSteps(cause *scm.Variable, from, to *Value) ([]scm.Step, error) {
-	if (from == nil) != (to == nil) {
-		return nil, errors.New("a contrast needs both of its values, from and to")
-	}
-	if from == nil {
-		return effect.DefaultSteps(cause), nil
-	}
-	first, err := from.code(cause)
-	if err != nil {
-		return nil, err
-	}
-	second, err := to.code(cause)
-	return []scm.Step{{From: first, To: second}}, err
-}
-
-// effectOf puts an answer in the table's names and labels.
-func (p profile) effectOf(q effect.Question, found *effect.Answer) *Effect {
-	cause := &p.data.Variables[q.Cause]
-	answer := &Effect{
-		Cause: cause.Name, Outcome: p.data.Variables[q.Target.Variable].Name, OutcomeLevel: p.level(q.Target), Level: 0.95,
-		PathProbability: found.PathProbability, Curve: curvePoints(cause, found.Curve),
-		Paths: []Path{}, PivotalEdges: []PivotalEdge{}, Rows: len(q.Subgroup.Rows),
-	}
-	for i, c := range found.Contrasts {
-		answer.Contrasts = append(answer.Contrasts, Contrast{
-			From: valueOf(cause, q.Steps[i].From), To: valueOf(cause, q.Steps[i].To),
-			Interval: Interval(c.Interval), IfPath: (*Interval)(c.IfPath), IfCauseFirst: (*Interval)(c.IfCauseFirst),
-		})
-	}
-	for _, path := range found.Paths {
-		answer.Paths = append(answer.Paths, Path{p.names(path.Variables), path.Effect, path.Probability})
-	}
-	for _, pivot := range found.Pivots {
-		ends := p.names([]int{pivot.From, pivot.To})
-		answer.PivotalEdges = append(answer.PivotalEdges, PivotalEdge{ends[0], ends[1], pivot.Probability, pivot.With, pivot.Without})
-	}
-	return answer
+	return newProfile(m.Table())
 }

@@ -17,6 +17,11 @@ func unitStep(cause, outcome string) etio.EffectOptions {
 	return etio.EffectOptions{Cause: cause, Outcome: etio.Outcome{Column: outcome}, From: &etio.Value{}, To: &etio.Value{Number: 1}}
 }
 
+func throughModel(options etio.EffectOptions) etio.EffectOptions {
+	options.Estimator = "model"
+	return options
+}
+
 func expectCovers(t *testing.T, what string, got etio.Interval, truth, widest float64) {
 	t.Helper()
 	if !(got.Low <= truth && truth <= got.High && got.High-got.Low <= widest) {
@@ -32,7 +37,9 @@ func TestEffectAdjustsForConfoundingAndSplitsIntoPaths(t *testing.T) {
 		t.Fatalf("paths %+v with probability %g", effect.Paths, effect.PathProbability)
 	}
 	expectNear(t, "effect through m", effect.Paths[0].Effect, 2, 0.2)
-	expectNear(t, "sum of paths", effect.Paths[0].Effect+effect.Paths[1].Effect, effect.Contrasts[0].Estimate, 0.02)
+	simulated := succeeded(m.Effect(t.Context(), throughModel(unitStep("x", "y"))))
+	expectCovers(t, "the model's effect", simulated.Contrasts[0].Interval, 3, 0.35)
+	expectNear(t, "sum of paths", simulated.Paths[0].Effect+simulated.Paths[1].Effect, simulated.Contrasts[0].Estimate, 0.02)
 	curves := succeeded(m.Curves(t.Context(), "x"))
 	for _, point := range slices.Concat(effect.Curve, curves[1].Points) {
 		expectNear(t, "curve", point.Estimate, 3*point.Value.Number, 0.4)
@@ -123,7 +130,10 @@ func TestEffectThroughABinaryMediator(t *testing.T) {
 		mediator := math.Floor(rng.Float64() + 1/(1+math.Exp(-2*x)))
 		return cells(x, mediator, 5*mediator+rng.NormFloat64())
 	}), "x -> m; m -> y")
-	expectCovers(t, "effect", succeeded(m.Effect(t.Context(), unitStep("x", "y"))).Contrasts[0].Interval, 5*(1/(1+math.Exp(-2))-0.5), 0.6)
+	truth := 5 * (1/(1+math.Exp(-2)) - 0.5)
+	expectCovers(t, "the model's effect", succeeded(m.Effect(t.Context(), throughModel(unitStep("x", "y")))).Contrasts[0].Interval, truth, 0.6)
+	// The estimator does not know that the effect passes through m alone, and so is less precise.
+	expectCovers(t, "the robust effect", succeeded(m.Effect(t.Context(), unitStep("x", "y"))).Contrasts[0].Interval, truth, 1)
 }
 
 func TestExplainFindsTheShockedNoise(t *testing.T) {

@@ -118,5 +118,15 @@ func (c *contents) adopt(ctx context.Context, supplied *graph.Graph) error {
 	c.Warnings = slices.Concat(c.Table.Warnings, findings, warnOf("not-in-graph", unnamedColumns(supplied, c.Table),
 		"the graph does not name %s, which the model takes to be unrelated to the rest"))
 	c.Graph, err = conformed(supplied, c.Table, c.Knowledge)
-	return err
+	if err != nil {
+		return err
+	}
+	c.Discovered = c.Graph.Discovered()
+	if c.Discovered {
+		c.Warnings = append(c.Warnings, table.Warning{
+			Code:    "discovered-graph",
+			Message: "the graph is as discovery wrote it, so it may be wrong, and keeps its doubt; once you edit an edge it counts as yours",
+		})
+	}
+	return nil
 }

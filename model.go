@@ -93,7 +93,7 @@ func (m *Model) Graph() *graph.Graph { return m.contents.Graph }
 // Knowledge returns what the model was told about its graph, or nil. Do not change it.
 func (m *Model) Knowledge() *graph.Knowledge { return m.contents.Knowledge }
 
-// Discovered reports whether the graph was found from the table, rather than supplied.
+// Discovered reports whether the graph was found from a table, here or earlier, rather than drawn by someone.
 func (m *Model) Discovered() bool { return m.contents.Discovered }
 
 // Warnings returns what concerns the table and the graph. Every answer repeats them among its own.

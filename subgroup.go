@@ -59,7 +59,7 @@ func (p profile) subgroup(cause int, where []Filter) (effect.Subgroup, []table.W
 	}
 	if len(group.Rows) < effect.FewRows {
 		warnings = append(warnings, table.Warning{Code: "small-subgroup", Message: fmt.Sprintf(
-			"the subgroup has only %d rows, so its effect rests on what the model learned from the others", len(group.Rows))})
+			"the subgroup has only %d rows, so its effect rests on what was learned from the others", len(group.Rows))})
 	}
 	return group, warnings, nil
 }

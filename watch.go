@@ -39,6 +39,6 @@ func (w *watch) warnings(system *scm.System) []table.Warning {
 			floored = append(floored, v.Name)
 		}
 	}
-	return slices.Concat(warnings, w.undecidedWarning(w.dag.Downstream(changed...)),
+	return slices.Concat(w.interventionWarnings(changed), warnings, w.undecidedWarning(w.dag.Downstream(changed...)),
 		warnOf("held-at-zero", floored, "some values of %s would have been negative, which none in the table is, and were held at 0"))
 }

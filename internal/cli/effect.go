@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/internal/app/api"
@@ -19,11 +20,14 @@ func effectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "effect TABLE --cause X --outcome Y",
 		Short: "Estimate how far changing X moves Y, and how sure that is",
-		Long: `Estimate how far setting X moves the mean of Y, with a 95% interval, a dose-response curve and the
-paths that carry the effect. Without --graph the answer averages over the graphs that the data allows.
-TABLE may be a saved model.`,
-		Example: `  etio effect table.csv --cause price --outcome sales
-  etio effect table.csv --graph graph.dot --cause dose --from 0 --to 10 --outcome status=cured
+		Long: `Estimate how far setting X moves the mean of Y, with a 95% interval and a dose-response curve.
+
+Say what makes it causal: --randomized, the confounders (--adjust or --adjust-all), or a --graph, from
+which Etio works out what to adjust for. With none of these it discovers the graph, and averages over
+those that the data allows. TABLE may be a saved model.`,
+		Example: `  etio effect trial.csv --cause arm --outcome status=cured --randomized
+  etio effect cohort.csv --cause quit --outcome gain --adjust age,sex,smoking --on treated
+  etio effect table.csv --graph graph.dot --cause dose --from 0 --to 10 --outcome pressure
   etio effect titanic.csv --cause pclass --outcome survived --outcome-last --where sex=female`,
 	}
 	flags := cmd.Flags()
@@ -39,8 +43,10 @@ TABLE may be a saved model.`,
 		return nil
 	})
 	flags.BoolVar(&request.Options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
+	registerDesign(flags, &request.Options)
 	requireFlags(cmd, "cause", "outcome")
 	cmd.MarkFlagsRequiredTogether("from", "to")
+	cmd.MarkFlagsMutuallyExclusive("adjust", "adjust-all")
 	return q.attach(cmd, []string{"text", "json", "csv"}, func(source api.ModelSource) error {
 		request.ModelSource = source
 		answer, err := ask(cmd, (*api.Client).Effect, request)
@@ -56,6 +62,25 @@ TABLE may be a saved model.`,
 			return err
 		})
 	})
+}
+
+// registerDesign adds the flags that say what identifies the effect, and how to estimate it.
+func registerDesign(flags *pflag.FlagSet, options *etio.EffectOptions) {
+	flags.Func("adjust", "these `columns` come before the cause and hold its confounders", func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("want the names of columns, separated by commas")
+		}
+		options.Adjust = append(options.Adjust, splitList(text)...)
+		return nil
+	})
+	flags.BoolVar(&options.AdjustAll, "adjust-all", false, "all other columns come before the cause and hold its confounders")
+	flags.BoolVar(&options.Randomized, "randomized", false, "the cause was assigned at random")
+	flags.BoolVar(&options.Randomized, "randomised", false, "")
+	_ = flags.MarkHidden("randomised") // fails only for a flag that does not exist
+	flags.Func("on", "`whose` effect: all (default), treated, untreated or overlap",
+		oneOf(&options.On, "population", "all", "treated", "untreated", "overlap"))
+	flags.Func("estimator", "`name`: auto (default), robust, linear or model",
+		oneOf(&options.Estimator, "estimator", "auto", "robust", "linear", "model"))
 }
 
 func setText(into **string) func(string) error {

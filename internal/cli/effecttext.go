@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -18,42 +21,101 @@ func formatChange(value float64) string {
 }
 
 func formatEffect(interval etio.Interval) string {
-	return fmt.Sprintf("%s\t%s to %s", formatChange(interval.Estimate), formatNumber(interval.Low), formatNumber(interval.High))
+	return fmt.Sprintf("%s\t%s", formatChange(interval.Estimate), formatBounds(interval))
+}
+
+func formatBounds(interval etio.Interval) string {
+	return fmt.Sprintf("%s to %s", formatNumber(interval.Low), formatNumber(interval.High))
 }
 
 func effectText(answer *api.Effect, where []string) string {
-	effect := answer.Effect
 	var text strings.Builder
-	cause, outcome := words.Printable(effect.Cause), formatOutcome(effect.Outcome, effect.OutcomeLevel)
-	fmt.Fprintf(&text, "Effect of %s on %s (%s, %d rows", cause, outcome, graphSource(answer.Discovered), effect.Rows)
-	if len(where) > 0 {
-		fmt.Fprintf(&text, " with %s", words.Printable(strings.Join(where, " and ")))
-	}
-	text.WriteString(")\n\n")
-	if effect.PathProbability == 0 && !answer.Discovered {
-		fmt.Fprintf(&text, "No effect, because there is no path from %s to %s in the supplied graph.\n", cause, words.Printable(effect.Outcome))
+	effect := answer.Effect
+	writeHeading(&text, answer, where)
+	if answer.FromGraph && !answer.Discovered && effect.PathProbability == 0 {
+		fmt.Fprintf(&text, "No effect, because there is no path from %s to %s in the supplied graph.\n", words.Printable(effect.Cause), words.Printable(effect.Outcome))
 		return text.String()
 	}
+	writeContrastTable(&text, effect)
+	writeIdentification(&text, effect)
+	if answer.Discovered || effect.PathProbability < 1 {
+		writePathDoubt(&text, effect)
+	}
+	writePaths(&text, effect)
+	writeCurve(&text, effect)
+	return text.String()
+}
 
-	grid := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(grid, "%s\tchange in %s\t95%% interval\n", cause, outcome)
+func writeHeading(text *strings.Builder, answer *api.Effect, where []string) {
+	cause, outcome := words.Printable(answer.Cause), formatOutcome(answer.Outcome, answer.OutcomeLevel)
+	id := answer.Identification
+	if id.Strategy == "none" {
+		fmt.Fprintf(text, "Not identified, so this is no causal effect: %s. To identify it, %s.\n\n", id.Reason, id.Remedy)
+		fmt.Fprintf(text, "Association of %s with %s (", cause, outcome)
+	} else {
+		fmt.Fprintf(text, "Effect of %s on %s (", cause, outcome)
+	}
+	if answer.FromGraph {
+		fmt.Fprintf(text, "%s, ", graphSource(answer.Discovered))
+	}
+	whose := map[string]string{"treated": "treated rows", "untreated": "untreated rows", "overlap": "rows weighted by their overlap"}
+	fmt.Fprintf(text, "%d %s", answer.Rows, cmp.Or(whose[answer.On], "rows"))
+	if len(where) > 0 {
+		fmt.Fprintf(text, " with %s", words.Printable(strings.Join(where, " and ")))
+	}
+	text.WriteString(")\n\n")
+}
+
+func writeContrastTable(text *strings.Builder, effect *etio.Effect) {
+	cause := words.Printable(effect.Cause)
+	grid := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(grid, "%s\tchange in %s\t95%% interval\n", cause, formatOutcome(effect.Outcome, effect.OutcomeLevel))
 	for _, contrast := range effect.Contrasts {
 		fmt.Fprintf(grid, "%s -> %s\t%s\n", formatValue(contrast.From), formatValue(contrast.To), formatEffect(contrast.Interval))
-		if contrast.IfPath != nil && effect.PathProbability < 0.975 {
+		if contrast.Ratio != nil {
+			fmt.Fprintf(grid, "  as a risk ratio\t%s\t%s\n", formatNumber(contrast.Ratio.Estimate), formatBounds(*contrast.Ratio))
+		}
+		if contrast.IfPath != nil && effect.PathProbability < 0.975 && effect.PathProbability >= 0.025 {
 			fmt.Fprintf(grid, "  if a path leads there\t%s\n", formatEffect(*contrast.IfPath))
 		}
 		if contrast.IfCauseFirst != nil && effect.PathProbability < 0.975 {
 			fmt.Fprintf(grid, "  if %s comes before %s\t%s\n", cause, words.Printable(effect.Outcome), formatEffect(*contrast.IfCauseFirst))
 		}
+		if contrast.Unadjusted != nil {
+			fmt.Fprintf(grid, "  plain comparison\t%s\n", formatChange(*contrast.Unadjusted))
+		}
 	}
 	grid.Flush()
-	if answer.Discovered || effect.PathProbability < 1 {
-		writePathDoubt(&text, effect)
+}
+
+func writeIdentification(text *strings.Builder, effect *etio.Effect) {
+	id := effect.Identification
+	if effect.Estimator == "model" {
+		return
 	}
-	if effect.PathProbability > 0 {
-		writeEffectDetail(&text, effect)
+	fmt.Fprintf(text, "\nAdjusted for: %s\n", cmp.Or(listNames(id.Adjusted), "nothing"))
+	if id.Strategy != "none" {
+		fmt.Fprintf(text, "Why: %s.\n", id.Reason)
 	}
-	return text.String()
+	if effect.Overlap != nil && len(id.Adjusted) > 0 {
+		fmt.Fprintf(text, "Overlap: the rows count as %.0f evenly weighted ones.\n", effect.Overlap.EffectiveSampleSize)
+	}
+	if len(effect.Balance) > 0 {
+		worst := slices.MaxFunc(effect.Balance, func(a, b etio.Balance) int { return cmp.Compare(math.Abs(a.Before), math.Abs(b.Before)) })
+		left := slices.MaxFunc(effect.Balance, func(a, b etio.Balance) int { return cmp.Compare(math.Abs(a.After), math.Abs(b.After)) })
+		fmt.Fprintf(text, "Balance: the largest imbalance was %.2f (%s), and after adjustment is %.2f (%s).\n",
+			math.Abs(worst.Before), words.Printable(worst.Variable), math.Abs(left.After), words.Printable(left.Variable))
+	}
+	if len(id.Alternatives) == 0 {
+		return
+	}
+	text.WriteString("\nThe likely graphs differ on what to adjust for, and the answer averages over them:\n")
+	grid := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(grid, "  probability\testimate\tadjusted for")
+	for _, other := range id.Alternatives {
+		fmt.Fprintf(grid, "  %s\t%s\t%s\n", formatProbability(other.Probability), formatChange(other.Estimate), cmp.Or(listNames(other.Adjusted), "nothing"))
+	}
+	grid.Flush()
 }
 
 func writePathDoubt(text *strings.Builder, effect *etio.Effect) {
@@ -74,7 +136,10 @@ func writePathDoubt(text *strings.Builder, effect *etio.Effect) {
 	}
 }
 
-func writeEffectDetail(text *strings.Builder, effect *etio.Effect) {
+func writePaths(text *strings.Builder, effect *etio.Effect) {
+	if len(effect.Paths) == 0 {
+		return
+	}
 	grid := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(grid, "\nPaths:\n  path\tcarries\tprobability")
 	for _, path := range effect.Paths {
@@ -84,9 +149,21 @@ func writeEffectDetail(text *strings.Builder, effect *etio.Effect) {
 		}
 		fmt.Fprintf(grid, "  %s\t%s\t%s\n", strings.Join(names, " -> "), formatChange(path.Effect), formatProbability(path.Probability))
 	}
-	fmt.Fprintf(grid, "\nDose-response:\n  %s\t%s\t95%% interval\n", words.Printable(effect.Cause), formatOutcome(effect.Outcome, effect.OutcomeLevel))
+	grid.Flush()
+}
+
+func writeCurve(text *strings.Builder, effect *etio.Effect) {
+	if len(effect.Curve) == 0 || effect.PathProbability == 0 {
+		return
+	}
+	shape := ""
+	if effect.DoseModel != "" {
+		shape = " (" + effect.DoseModel + ")"
+	}
+	grid := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(grid, "\nDose-response%s:\n  %s\t%s\t95%% interval\n", shape, words.Printable(effect.Cause), formatOutcome(effect.Outcome, effect.OutcomeLevel))
 	for _, point := range effect.Curve {
-		fmt.Fprintf(grid, "  %s\t%s\t%s to %s\n", formatValue(point.Value), formatNumber(point.Estimate), formatNumber(point.Low), formatNumber(point.High))
+		fmt.Fprintf(grid, "  %s\t%s\t%s\n", formatValue(point.Value), formatNumber(point.Estimate), formatBounds(point.Interval))
 	}
 	grid.Flush()
 }

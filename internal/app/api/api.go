@@ -36,12 +36,17 @@ func (c *Client) Envelope(warnings []table.Warning) Envelope {
 	listed := make([]table.Warning, len(warnings))
 	for i, warning := range warnings {
 		warning.Columns = append([]string{}, warning.Columns...)
-		if c.Spell != nil {
-			warning.Message = c.Spell(warning.Message)
-		}
+		warning.Message = c.spell(warning.Message)
 		listed[i] = warning
 	}
 	return Envelope{Format: 1, Warnings: listed}
+}
+
+func (c *Client) spell(message string) string {
+	if c.Spell == nil {
+		return message
+	}
+	return c.Spell(message)
 }
 
 // WriteJSON writes an answer.

@@ -24,25 +24,45 @@ type EffectRequest struct {
 // Effect is the answer of [Client.Effect].
 type Effect struct {
 	Envelope
+	// Discovered tells that the answer rests on a discovered graph, and FromGraph that it rests on any.
 	Discovered bool `json:"discovered"`
+	FromGraph  bool `json:"-"`
 	*etio.Effect
 }
 
-// Effect estimates the effect, with its interval.
+// Effect estimates the effect, with its interval. It discovers a graph only if the question needs one.
 func (c *Client) Effect(ctx context.Context, request EffectRequest) (*Effect, error) {
-	model, err := c.Model(ctx, request.ModelSource)
+	input, err := c.prepare(ctx, request.ModelSource, request.Options.Adjust...)
 	if err != nil {
 		return nil, err
 	}
-	options, err := request.parse(model.Table())
+	options, err := request.parse(input.table)
 	if err != nil {
 		return nil, err
 	}
-	effect, err := model.Effect(ctx, options)
+	answer := &Effect{FromGraph: options.NeedsGraph(input.table)}
+	if answer.FromGraph || input.model != nil || input.options.Graph != nil {
+		err = answer.askModel(ctx, input, options)
+	} else {
+		answer.Effect, err = etio.EstimateEffect(ctx, input.table, options)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Effect{c.Envelope(effect.Warnings), model.Discovered(), effect}, nil
+	answer.Envelope = c.Envelope(answer.Effect.Warnings)
+	answer.Identification.Reason = c.spell(answer.Identification.Reason)
+	answer.Identification.Remedy = c.spell(answer.Identification.Remedy)
+	return answer, nil
+}
+
+func (e *Effect) askModel(ctx context.Context, input prepared, options etio.EffectOptions) error {
+	model, err := input.fitted(ctx)
+	if err != nil {
+		return err
+	}
+	e.Discovered = e.FromGraph && model.Discovered()
+	e.Effect, err = model.Effect(ctx, options)
+	return err
 }
 
 func (r EffectRequest) parse(t *table.Table) (etio.EffectOptions, error) {

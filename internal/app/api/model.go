@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/etio/etio"
@@ -15,6 +16,7 @@ import (
 	"github.com/etio/etio/internal/learn/condfip"
 	"github.com/etio/etio/internal/learn/nn"
 	"github.com/etio/etio/internal/learn/train"
+	"github.com/etio/etio/table"
 )
 
 // ModelSource is a table to fit a model to, or a saved model at the source's path.
@@ -56,29 +58,51 @@ func architectureOf(path string) string {
 
 // Model returns the saved model, or that of the table, fitted as questions need it.
 func (c *Client) Model(ctx context.Context, s ModelSource) (*etio.Model, error) {
-	if s.Model != nil {
-		return s.Model, nil
+	found, err := c.prepare(ctx, s)
+	if err != nil {
+		return nil, err
 	}
-	if c.isSavedModel(s.Source) {
-		return c.savedModel(s)
+	return found.fitted(ctx)
+}
+
+// prepared is a model, or else all that is needed to fit one.
+type prepared struct {
+	model   *etio.Model
+	table   *table.Table
+	options etio.FitOptions
+}
+
+func (p prepared) fitted(ctx context.Context) (*etio.Model, error) {
+	if p.model != nil {
+		return p.model, nil
 	}
-	options := s.FitOptions()
+	return etio.Fit(ctx, p.table, p.options)
+}
+
+// prepare reads the source's files. It keeps the columns named in keep even if they would be set aside.
+func (c *Client) prepare(ctx context.Context, s ModelSource, keep ...string) (prepared, error) {
 	var err error
-	options.Graph, err = s.load()
+	if s.Model == nil && c.isSavedModel(s.Source) {
+		s.Model, err = c.savedModel(s)
+		if err != nil {
+			return prepared{}, err
+		}
+	}
+	if s.Model != nil {
+		return prepared{model: s.Model, table: s.Model.Table()}, nil
+	}
+	p := prepared{options: s.FitOptions()}
+	p.options.Graph, err = s.load()
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	var named []string
-	if options.Graph != nil {
-		named = options.Graph.Variables
-		options.Weights = s.Discover.Weights // with nothing to discover, they can only be meant for the mechanisms
+	if p.options.Graph != nil {
+		keep = slices.Concat(keep, p.options.Graph.Variables)
+		p.options.Weights = s.Discover.Weights // with nothing to discover, they can only be meant for the mechanisms
 	}
-	t, knowledge, err := c.open(ctx, s.Source, named...)
-	if err != nil {
-		return nil, err
-	}
-	options.Discover.Knowledge, options.Discover.Progress = knowledge, c.Progress
-	return etio.Fit(ctx, t, options)
+	p.options.Discover.Progress = c.Progress
+	p.table, p.options.Discover.Knowledge, err = c.open(ctx, s.Source, keep...)
+	return p, err
 }
 
 // isSavedModel goes by the extension or the first bytes, and leaves those to be read again.

@@ -3,11 +3,14 @@ package effect
 import (
 	"context"
 	"math"
+	"slices"
 
+	"github.com/etio/etio/internal/causal/estimate"
 	"github.com/etio/etio/internal/causal/scm"
 )
 
-const curveDoses = 9
+// CurveDoses is how many points a curve has.
+const CurveDoses = 9
 
 // Point is a target's mean when the cause is set to a dose.
 type Point struct {
@@ -21,9 +24,9 @@ type Curve struct {
 	Points []Point
 }
 
-func curveSteps(cause *scm.Variable) []scm.Step {
+func curveSteps(doses []float64) []scm.Step {
 	var steps []scm.Step
-	for _, dose := range Doses(cause, curveDoses) {
+	for _, dose := range doses {
 		steps = append(steps, scm.Step{From: math.NaN(), To: dose})
 	}
 	return steps
@@ -53,7 +56,7 @@ func curvePoints(data *scm.Data, steps []scm.Step, target scm.Target, e ensemble
 // Curves simulates, under one DAG, the curve of every variable downstream of the cause.
 func Curves(ctx context.Context, model Model, dag scm.DAG, cause int) ([]Curve, error) {
 	data := model.Fitter.Data
-	question := scm.Question{Cause: cause, Steps: curveSteps(&data.Variables[cause]), Rows: 160, Draws: 32, DrawRows: 12}
+	question := scm.Question{Cause: cause, Steps: curveSteps(Doses(&data.Variables[cause], CurveDoses)), Rows: 160, Draws: 32, DrawRows: 12}
 	for variable, reached := range dag.Downstream(cause) {
 		if reached && variable != cause {
 			question.Targets = append(question.Targets, DefaultTarget(data, variable))
@@ -77,4 +80,34 @@ func Curves(ctx context.Context, model Model, dag scm.DAG, cause int) ([]Curve, 
 		curves[i] = Curve{target, curvePoints(data, question.Steps, target, ensemble{{Weight: 1, Estimates: estimates[i]}})}
 	}
 	return curves, nil
+}
+
+// averagedCurve mixes the plans' curves with the flat one of the graphs without a path.
+func averagedCurve(q Question, likely ensemble) ([]Point, error) {
+	steps := curveSteps(q.Doses)
+	var flat []scm.Estimate
+	if slices.ContainsFunc(likely, func(m member) bool { return m.plan == nil }) {
+		mean, err := q.meanOutcome()
+		if err != nil {
+			return nil, err
+		}
+		flat = slices.Repeat(asNormal(mean), len(steps))
+	}
+	curves := slices.Clone(likely)
+	curves.fill(flat, func(found *estimate.Answer) []scm.Estimate { return asNormal(found.Curve...) })
+	if slices.ContainsFunc(curves, func(m member) bool { return len(m.Estimates) < len(steps) }) {
+		return nil, nil // some strategies give no curve
+	}
+	return curvePoints(q.Data, steps, q.Target, curves), nil
+}
+
+func (q Question) meanOutcome() (estimate.Interval, error) {
+	t := q.rows()
+	outcomes := q.outcomes(t)
+	for row, inside := range q.Subgroup.mask() {
+		if !inside {
+			outcomes[row] = math.NaN()
+		}
+	}
+	return estimate.SamplingOf(t.Design).Mean(outcomes)
 }

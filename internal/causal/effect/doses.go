@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
 )
@@ -83,4 +85,23 @@ func quantile(v *scm.Variable, sorted []float64, share float64) float64 {
 	}
 	below, above := sorted[int(position)], sorted[int(math.Ceil(position))]
 	return below + (position-math.Floor(position))*(above-below)
+}
+
+// AsObserved returns a variable of a frequency table with each value as often as it was observed, in
+// proportion if that is very often, so that its quantiles and its commonest label are the observations'.
+func AsObserved(v *scm.Variable, frequency *table.Column) (*scm.Variable, error) {
+	const mostValues = 1_000_000
+	if frequency == nil {
+		return v, nil
+	}
+	scale := min(1, mostValues/floats.Sum(frequency.Values))
+	column := table.Column{Name: v.Name, Kind: v.Kind, Levels: v.Levels, Log: v.Log}
+	for row, count := range frequency.Values {
+		column.Values = append(column.Values, slices.Repeat(v.Values[row:row+1], int(math.Ceil(scale*count)))...)
+	}
+	data, err := scm.NewData(&table.Table{Columns: []table.Column{column}})
+	if err != nil {
+		return nil, err
+	}
+	return &data.Variables[0], nil
 }

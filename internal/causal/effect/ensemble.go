@@ -20,6 +20,8 @@ type member struct {
 	Estimates []scm.Estimate
 
 	draws []scm.DAG
+	// plan is what estimates the effect, unless the model does or there is none.
+	plan *Plan
 }
 
 // ensemble is a distribution over DAGs, as far as it matters for one cause and one outcome.

@@ -17,8 +17,14 @@ const FewRows = 20
 // Subgroup is the rows over which an effect is averaged.
 type Subgroup struct {
 	Rows []int
+	// Variables are those that narrowed it.
+	Variables []int
 
-	data *scm.Data
+	// natural holds the rows before any narrowing, and manipulated tells that experiments set other
+	// variables than the cause in some of them.
+	natural     []int
+	manipulated bool
+	data        *scm.Data
 	// given holds the value of each continuous column for which the nearest rows stand in.
 	given map[int]float64
 }
@@ -37,10 +43,11 @@ func Everyone(data *scm.Data, cause int) Subgroup {
 			natural = append(natural, row)
 		}
 	}
-	if len(natural) < FewRows {
+	manipulated := len(natural) < min(FewRows, len(all))
+	if manipulated {
 		natural = all
 	}
-	return Subgroup{Rows: natural, data: data, given: map[int]float64{}}
+	return Subgroup{Rows: slices.Clone(natural), natural: natural, manipulated: manipulated, data: data, given: map[int]float64{}}
 }
 
 // Narrow keeps the rows whose cell compares with the value as stated. For equality on a continuous
@@ -59,6 +66,7 @@ func (s *Subgroup) Narrow(variable int, comparison string, value float64) error 
 		s.given[variable] = value
 	}
 	s.Rows = kept
+	s.Variables = append(s.Variables, variable)
 	return nil
 }
 
@@ -66,6 +74,25 @@ func (s *Subgroup) Narrow(variable int, comparison string, value float64) error 
 func (s *Subgroup) StandsIn(variable int) bool {
 	_, found := s.given[variable]
 	return found
+}
+
+// SetsValues reports whether the rows stand in for the value of any variable.
+func (s *Subgroup) SetsValues() bool { return len(s.given) > 0 }
+
+// mask marks the subgroup among the rows before narrowing, or is nil if it has them all.
+func (s *Subgroup) mask() []bool {
+	if len(s.Rows) == len(s.natural) {
+		return nil
+	}
+	inside := make([]bool, s.data.Rows)
+	for _, row := range s.Rows {
+		inside[row] = true
+	}
+	mask := make([]bool, len(s.natural))
+	for i, row := range s.natural {
+		mask[i] = inside[row]
+	}
+	return mask
 }
 
 // Pick returns the subgroup's rows of the completed table, with the values that they stand in for.

@@ -62,6 +62,7 @@ func Graph(t *table.Table) *graph.Graph {
 		g.Probability[edge.From][edge.To], g.Probability[edge.To][edge.From] = edge.Probability, edge.Reverse
 	}
 	g.Probability[dose][side] = 0.2
+	g.Threshold = 0.7 // so its author added the edge of 0.6, and it counts as supplied
 	return g
 }
 
