@@ -69,6 +69,27 @@ func TestCancellingSavesWithoutWaitingForTheStep(t *testing.T) {
 	}
 }
 
+func TestNoProcessLeavesBeforeTheFirstHasSaved(t *testing.T) {
+	output, inbox := newOutput(t), [2]chan []float32{make(chan []float32, 2), make(chan []float32, 2)}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var processes sync.WaitGroup
+	for rank := range 2 {
+		task, recipe := toy(t, everything)
+		processes.Go(func() {
+			_, err := Run[toyExample](ctx, task, recipe, Options{Output: output, Group: member{rank, inbox}, Progress: func(status Status) {
+				if status.Step == 7 {
+					cancel()
+				}
+			}})
+			if step := savedStep(output); step != 7 {
+				t.Errorf("process %d left (%v) with step %d saved", rank, err, step)
+			}
+		})
+	}
+	processes.Wait()
+}
+
 func TestAPanicInAThreadIsAnError(t *testing.T) {
 	for _, after := range []int{7, 25} {
 		_, err := runTroubled(t.Context(), t, newOutput(t), after, func() { panic("a slip") })
