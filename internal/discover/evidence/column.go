@@ -28,8 +28,9 @@ const fewLevels = 10
 type column struct {
 	source      int // in the table, or Context
 	categorical bool
-	observed    mask // the cells that were not imputed
-	natural     mask // the rows in which no experiment manipulated it
+	observed    mask      // the cells that were not imputed
+	natural     mask      // the rows in which no experiment manipulated it
+	recorded    *recorded // nil before TraitsVersion
 
 	values []float64 // for a categorical column, scores of its levels
 	bend   float64   // of the scale that unskew put them on, or 0

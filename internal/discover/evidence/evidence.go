@@ -16,8 +16,14 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// Version changes whenever the features do. Weights record the version that they were trained on.
-const Version = 1
+// The versions of the evidence. Weights record the one that they were trained on, so a released
+// version never changes: new features come as a new version.
+const (
+	FirstVersion = 1
+	// TraitsVersion adds [Evidence.NodeTraits], [Evidence.PairTraits] and [Evidence.Unrelated].
+	TraitsVersion = 2
+	LatestVersion = TraitsVersion
+)
 
 // Context stands in [Evidence.Columns] for the node that holds each row's experiment or batch.
 const Context = -1
@@ -37,10 +43,15 @@ type Evidence struct {
 	Split []bool
 	// NodeFeatures has NodeWidth numbers a node, and PairFeatures has PairWidth numbers a pair.
 	NodeFeatures, PairFeatures []float32
+	// NodeTraits has NodeTraitWidth numbers a node, and PairTraits has PairTraitWidth numbers a pair.
+	NodeTraits, PairTraits []float32
+	// Unrelated marks the pairs that show no association when the other columns are left aside.
+	Unrelated []bool
 }
 
-// Options are for Compute. The zero value means no knowledge, on one goroutine.
+// Options are for Compute. The zero value means the first version and no knowledge, on one goroutine.
 type Options struct {
+	Version     int
 	Constraints *graph.Constraints
 	Workers     int
 	// Start seeds the order from which the searches start, and which rows of a long table are used.
@@ -83,8 +94,13 @@ func Compute(ctx context.Context, t *table.Table, options Options) (*Evidence, e
 		return nil, err
 	}
 	pairs = refined[0].withInteracting(pairs)
-	e := s.layOut(pairs)
-	return e, s.describe(work, e, pairs, searches, refined, s.partials(covariance))
+	e, partials := s.layOut(pairs), s.partials(covariance)
+	if options.Version >= TraitsVersion {
+		if err := s.describeTraits(work, e, covariance, partials); err != nil {
+			return nil, err
+		}
+	}
+	return e, s.describe(work, e, pairs, searches, refined, partials)
 }
 
 func (s *sample) layOut(pairs []pair) *Evidence {

@@ -30,6 +30,9 @@ func newSample(work workforce, t *table.Table, options Options) (*sample, error)
 	for position, source := range sources {
 		c := newColumn(&t.Columns[source], rows)
 		c.source = source
+		if options.Version >= TraitsVersion {
+			c.recorded = newRecorded(c.values)
+		}
 		if options.Unskew {
 			c.unskew()
 		}
@@ -38,6 +41,7 @@ func newSample(work workforce, t *table.Table, options Options) (*sample, error)
 	}
 	s.groups = newGroups(t, rows, s.columns)
 	if context := s.groups.contextColumn(); context != nil {
+		context.recorded = newRecorded(context.values)
 		s.columns = append(s.columns, context)
 	}
 
