@@ -17,6 +17,8 @@ type TrainOptions struct {
 	Output string
 	// Prior replaces the recipe's prior: a built-in name, a YAML file or a folder of cases.
 	Prior string
+	// Labelled is a folder of real tables with partly known causal orders, to mix with the prior's.
+	Labelled string
 	// Init names weights to start from, built in or a file.
 	Init string
 	// Steps, Seed and TimeBudget replace the recipe's, unless they are zero.
@@ -29,6 +31,8 @@ type TrainOptions struct {
 	Group TrainGroup
 	// Progress, if set, is called after every step.
 	Progress func(TrainStatus)
+	// Notify, if set, hears before the first step how many labelled tables are used, and why others are not.
+	Notify func(message string)
 }
 
 // TrainGroup is the processes that train one network together, such as the ranks of an MPI job.
@@ -79,7 +83,7 @@ func Train(ctx context.Context, recipe string, options TrainOptions) (TrainStatu
 			return TrainStatus{}, fmt.Errorf("the output would overwrite %s; name another file", input)
 		}
 	}
-	run := train.Options{Output: options.Output, Restart: options.Restart, Group: options.Group}
+	run := train.Options{Output: options.Output, Restart: options.Restart, Group: options.Group, Notify: options.Notify}
 	if options.Init != "" {
 		run.Init, err = openWeights(options.Init)
 		if err != nil {
@@ -99,6 +103,11 @@ func (o TrainOptions) amend(recipe *train.Recipe) error {
 	}
 	if o.Prior != "" {
 		recipe.SetPrior(o.Prior)
+	}
+	if o.Labelled != "" {
+		if err := recipe.SetLabelled(o.Labelled); err != nil {
+			return err
+		}
 	}
 	if o.Steps > 0 {
 		recipe.Steps = o.Steps

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/base/setting"
+	"github.com/etio/etio/internal/base/words"
 	"github.com/etio/etio/internal/learn/train"
 	"github.com/etio/etio/internal/research/mpi"
 )
@@ -18,12 +20,14 @@ func trainCommand() *cobra.Command {
 	var options etio.TrainOptions
 	cmd := &cobra.Command{
 		Use:   "train RECIPE -o WEIGHTS",
-		Short: "Train a network on simulated tables",
+		Short: "Train a network on simulated and labelled tables",
 		Long: `Train a network on simulated tables. RECIPE is a built-in name, a YAML file or a checkpoint.
+With --labelled, pairnet also learns from real tables whose causal order is partly known.
 
 The weights are written at every checkpoint, with WEIGHTS.checkpoint and the loss log WEIGHTS.log.csv
 beside them. After an interruption the same command resumes, to the weights of an unbroken run.`,
 		Example: `  etio train pairnet -o my.safetensors --prior my-prior.yaml --init pairnet --steps 2000
+  etio train pairnet -o my.safetensors --labelled my-tables --init pairnet --steps 500
   etio train my-recipe.yaml -o my.safetensors --time-budget 30m`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -41,6 +45,7 @@ beside them. After an interruption the same command resumes, to the weights of a
 	flags := cmd.Flags()
 	flags.StringVarP(&options.Output, "output", "o", "", "the weight `file` to write")
 	flags.StringVar(&options.Prior, "prior", "", "train on this `prior`: a built-in name, a YAML file or a folder of cases")
+	flags.StringVar(&options.Labelled, "labelled", "", "mix in the real tables of this `folder`, each with data.csv and forbidden.csv")
 	flags.StringVar(&options.Init, "init", "", "start from these `weights`: a built-in name or a file")
 	flags.IntVar(&options.Steps, "steps", 0, "train for this many steps (default: the recipe's)")
 	flags.Uint64Var(&options.Seed, "seed", 0, "a seed from 1 up (default: the recipe's)")
@@ -55,6 +60,7 @@ func runTraining(cmd *cobra.Command, recipe string, options etio.TrainOptions) e
 		return err
 	}
 	options.Group = world
+	options.Notify = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), words.Printable(setting.AsFlags(message))) }
 	progress := newProgress(cmd)
 	var shown time.Time
 	options.Progress = func(status etio.TrainStatus) {

@@ -10,7 +10,7 @@ import (
 	"github.com/etio/etio/sim"
 )
 
-func newTestTask(c Config) *Task { return &Task{c, newNetwork(c, 1)} }
+func newTestTask(c Config) *Task { return newTask(c, 1) }
 
 func drawExamples(t testing.TB, task *Task, prior string, size sim.Size, count int) []Example {
 	t.Helper()

@@ -41,5 +41,22 @@ func (in *input) states(logits *nn.Tensor, p int) [3]float64 {
 }
 
 func (in *input) confounded(logits *nn.Tensor, p int) float64 {
-	return 1 / (1 + math.Exp(-float64(logits.Row(p)[confoundedLogit]+logits.Row(in.Reverse[p])[confoundedLogit])))
+	return sigmoid(in.sum(logits, p, confoundedLogit))
 }
+
+// sum adds one logit of a pair and of its reverse, and difference subtracts the reverse's.
+func (in *input) sum(logits *nn.Tensor, p, logit int) float64 {
+	return float64(logits.Row(p)[logit] + logits.Row(in.Reverse[p])[logit])
+}
+
+func (in *input) difference(logits *nn.Tensor, p, logit int) float64 {
+	return float64(logits.Row(p)[logit] - logits.Row(in.Reverse[p])[logit])
+}
+
+// isFree reports whether the knowledge allows both directions.
+func (in *input) isFree(p int) bool {
+	q := in.Reverse[p]
+	return !in.Forbidden[p] && !in.Forbidden[q] && !in.Required[p] && !in.Required[q]
+}
+
+func sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }

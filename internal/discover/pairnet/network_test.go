@@ -84,7 +84,7 @@ func TestTrainingKnowledgeNeverContradictsTheAnswer(t *testing.T) {
 	var tape nn.Tape
 	for i, example := range drawExamples(t, task, "measurements", sim.Size{Rows: 40}, 60) {
 		tape.Reset(task.Params().Data, nil)
-		logits := task.network.forward(&tape, example.in)
+		logits := task.network.forward(&tape, example.in).logits
 		for _, answer := range example.labels {
 			states := example.in.states(logits, answer.pair)
 			if states[answer.state] == 0 || math.Abs(states[0]+states[1]+states[2]-1) > 1e-12 {

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/discover/evidence"
 	"github.com/etio/etio/internal/learn/nn"
 	"github.com/etio/etio/internal/learn/train"
@@ -21,12 +22,12 @@ func Load(content []byte) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	if version := weights.Metadata[evidenceKey]; version != strconv.Itoa(evidence.Version) {
-		return nil, fmt.Errorf("the weights were trained on evidence version %q, and this etio computes version %d", version, evidence.Version)
-	}
 	task, err := NewTask(recipe)
 	if err != nil {
 		return nil, err
+	}
+	if version := weights.Metadata[evidenceKey]; version != task.Metadata()[evidenceKey] {
+		return nil, fmt.Errorf("the weights were trained on evidence version %q, and their recipe names version %d", version, task.network.config.Evidence)
 	}
 	return task.network, weights.Load(task.network.params)
 }
@@ -39,13 +40,53 @@ type Prediction struct {
 }
 
 // Predict averages the network's answers over searches from that many starts, the first of which is
-// options.Start. Every second one sees skewed columns on a logarithmic scale: the graph is the same
-// on any scale, so what shows on only one deserves less trust.
+// options.Start.
 func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
+	found, err := n.average(ctx, t, options, starts)
+	if err != nil {
+		return nil, err
+	}
+	excluded := excludedPairs(options.Constraints, len(t.Columns))
+	if excluded == nil {
+		return found, nil
+	}
+	// The network is not shown a pair that the knowledge forbids both ways, so it is asked again without
+	// the knowledge. What then looks like a link can only be a hidden cause.
+	const mostStarts = 2
+	options.Constraints = nil
+	free, err := n.average(ctx, t, options, min(starts, mostStarts))
+	if err != nil {
+		return nil, err
+	}
+	for _, pair := range excluded {
+		i, j := pair[0], pair[1]
+		hidden := max(free.Confounded[i][j], free.Probability[i][j]+free.Probability[j][i])
+		found.Confounded[i][j], found.Confounded[j][i] = hidden, hidden
+	}
+	return found, nil
+}
+
+// excludedPairs returns the pairs that may be linked in neither direction.
+func excludedPairs(constraints *graph.Constraints, columns int) (pairs [][2]int) {
+	for i := range columns {
+		for j := range i {
+			if constraints.Forbidden(i, j) && constraints.Forbidden(j, i) {
+				pairs = append(pairs, [2]int{i, j})
+			}
+		}
+	}
+	return pairs
+}
+
+// average is Predict for the pairs that the knowledge leaves open. Every second search sees skewed
+// columns on a logarithmic scale: the graph is the same on any scale, so what shows on only one
+// deserves less trust.
+func (n *Network) average(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
 	columns := len(t.Columns)
 	mean, strangeness := &Prediction{Probability: square(columns), Confounded: square(columns)}, make([]float64, columns)
 	var tape nn.Tape
 	asGiven := 0.0
+	options.Version = n.config.Evidence
 	for start := range starts {
 		options.Unskew = n.canUnskew(t) && start%2 == 1
 		e, err := evidence.Compute(ctx, t, options)
@@ -58,13 +99,14 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 		}
 		in := newInput(e)
 		tape.Reset(n.params.Data, nil)
-		logits := n.forward(&tape, in)
-		for _, logit := range logits.Data {
-			if !(math.Abs(float64(logit)) <= math.MaxFloat32) {
-				return nil, errors.New("the network's answer is not a number: its weights are unusable")
-			}
+		found := answer{in: in, opinion: n.forward(&tape, in)}
+		if n.reviser != nil {
+			found.revision = n.reviser.average(&tape, in, found.opinion)
 		}
-		mean.add(in, logits, 1/float64(starts))
+		if !isFinite(found.logits) || found.revision != nil && !isFinite(found.revision) {
+			return nil, errors.New("the network's answer is not a number: its weights are unusable")
+		}
+		mean.add(found, 1/float64(starts))
 		if n.familiarity != nil && !options.Unskew {
 			n.familiarity.addStrangeness(&tape, in, strangeness)
 			asGiven++
@@ -75,13 +117,17 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 	return mean, nil
 }
 
-// canUnskew excludes a lone pair, whose direction shows only in the shapes that a new scale would remove.
-func (n *Network) canUnskew(t *table.Table) bool { return n.knowsUnskewed && len(t.Columns) > 2 }
+func isFinite(logits *nn.Tensor) bool {
+	return !slices.ContainsFunc(logits.Data, func(logit float32) bool { return !(math.Abs(float64(logit)) <= math.MaxFloat32) })
+}
 
-func (p *Prediction) add(in *input, logits *nn.Tensor, share float64) {
+// canUnskew excludes a lone pair, whose direction shows only in the shapes that a new scale would remove.
+func (n *Network) canUnskew(t *table.Table) bool { return n.config.Unskewed > 0 && len(t.Columns) > 2 }
+
+func (p *Prediction) add(found answer, share float64) {
 	// A pair that screening left out is less likely than any that its columns kept.
 	const mostForScreened = 1e-3
-	columns := len(p.Probability)
+	in, columns := found.in, len(p.Probability)
 	described, weakest := make([]bool, columns*columns), make([]float64, columns)
 	for i := range weakest {
 		weakest[i] = mostForScreened
@@ -90,7 +136,7 @@ func (p *Prediction) add(in *input, logits *nn.Tensor, share float64) {
 		if !in.isOwn(pair) {
 			continue
 		}
-		states, confounded := in.states(logits, pair), in.confounded(logits, pair)
+		states, confounded := found.states(pair), found.confounded(pair)
 		for direction, q := range [2]int{pair, in.Reverse[pair]} {
 			from, to := in.Columns[in.From[q]], in.Columns[in.To[q]]
 			p.Probability[from][to] += share * states[forward+direction]

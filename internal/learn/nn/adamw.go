@@ -41,7 +41,6 @@ func (o *AdamW) Step(p *Params, grads []float32, rate float64) float64 {
 		GradScale:  1,
 		Beta1:      float32(o.Beta1),
 		Beta2:      float32(o.Beta2),
-		Rate:       float32(rate / (1 - math.Pow(o.Beta1, float64(o.Steps)))),
 		Correction: float32(1 / (1 - math.Pow(o.Beta2, float64(o.Steps)))),
 		Epsilon:    float32(o.Epsilon),
 	}
@@ -49,9 +48,10 @@ func (o *AdamW) Step(p *Params, grads []float32, rate float64) float64 {
 		step.GradScale = float32(o.ClipNorm / norm)
 	}
 	for _, entry := range p.entries {
-		step.Keep = 1
+		rate := rate * entry.pace
+		step.Rate, step.Keep = float32(rate/(1-math.Pow(o.Beta1, float64(o.Steps)))), 1
 		if entry.Rows > 1 {
-			step.Keep = float32(1 - rate*o.WeightDecay)
+			step.Keep = float32(1 - rate*(o.WeightDecay+entry.decay))
 		}
 		if o.Muon && min(entry.Rows, entry.Cols) >= narrowestMatrix {
 			o.muonStep(entry.Param, p.Data, grads, step, rate)

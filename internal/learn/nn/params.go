@@ -11,7 +11,9 @@ import (
 type Params struct {
 	// Data holds the entries in the order they were added, each padded with zeros to a cache line.
 	// Add moves it, so take it only once the model is built.
-	Data    []float32
+	Data []float32
+	// Frozen is the length of the start of Data that training leaves as it is.
+	Frozen  int
 	entries []Entry
 	seed    uint64
 }
@@ -26,6 +28,8 @@ func (p Param) In(flat []float32) []float32 { return flat[p.Offset:][:p.Rows*p.C
 type Entry struct {
 	Name string
 	Param
+	// pace multiplies the optimiser's rate for it, and decay is added to the optimiser's.
+	pace, decay float64
 }
 
 // Init draws one initial weight.
@@ -54,7 +58,7 @@ func (p *Params) Add(name string, rows, cols int, init Init) Param {
 		panic("nn: two parameters are named " + name)
 	}
 	param := Param{Offset: len(p.Data), Rows: rows, Cols: cols}
-	p.entries = append(p.entries, Entry{name, param})
+	p.entries = append(p.entries, Entry{Name: name, Param: param, pace: 1})
 	p.Data = append(p.Data, make([]float32, aligned(rows*cols))...)
 
 	hash := fnv.New64a()
@@ -65,6 +69,16 @@ func (p *Params) Add(name string, rows, cols int, init Init) Param {
 		values[i] = init(random)
 	}
 	return param
+}
+
+// Hasten multiplies the rate, and adds to the decay, of the entries from an offset in Data on. A new
+// part of a network can then learn fast while a trained one is only nudged.
+func (p *Params) Hasten(from int, pace, decay float64) {
+	for i := range p.entries {
+		if entry := &p.entries[i]; entry.Offset >= from {
+			entry.pace, entry.decay = pace, decay
+		}
+	}
 }
 
 // Entries lists the parameters in order. The caller must not change it.

@@ -93,6 +93,11 @@ func ReadWeights(content []byte) (*Weights, error) {
 // Load fills p, whose names and shapes must be exactly the file's. On an error p is unchanged.
 func (w *Weights) Load(p *Params) error { return w.load(p, p.entries) }
 
+// Drop forgets the tensors whose names start with prefix.
+func (w *Weights) Drop(prefix string) {
+	maps.DeleteFunc(w.tensors, func(name string, _ safetensors.TensorView) bool { return strings.HasPrefix(name, prefix) })
+}
+
 // LoadPart is Load for a network that has grown. Parameters that the file lacks stay as they are, and
 // a layer's further inputs get weights of zero.
 func (w *Weights) LoadPart(p *Params) error {

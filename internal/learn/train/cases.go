@@ -28,6 +28,7 @@ type cases interface {
 // file or a folder.
 func (r *Recipe) SetPrior(name string) {
 	r.Prior = yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}
+	r.Labelled.Folder = r.labelledFolder()
 	r.Variables, r.Rows, r.Folder = Range{}, Range{}, ""
 }
 

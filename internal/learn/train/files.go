@@ -9,7 +9,9 @@ import (
 	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -31,8 +33,13 @@ const (
 	recipeKey       = "recipe"
 	stepsKey        = "steps"
 	casesKey        = "cases"
+	labelledKey     = "labelled_tables"
 	initKey         = "initial_weights"
 )
+
+// ReviserPrefix starts the names of weights that a network also works without. A recipe that lacks
+// them can still start from a file that has them.
+const ReviserPrefix = "reviser."
 
 // restore sets the run to its checkpoint, or else to its beginning.
 func (r *run[E]) restore(cases cases) (err error) {
@@ -83,6 +90,9 @@ func (r *run[E]) beginning(cases cases) (*state, error) {
 	if digest != "" {
 		inputs[casesKey] = digest
 	}
+	if labelled := r.pool.labelled; labelled.task != nil {
+		inputs[labelledKey], resolved.Labelled.Folder = labelled.tables.Digest, storedFolder
+	}
 	if from := r.recipe.checkpoint; from != nil {
 		if digest, ok := from.Inputs[initKey]; ok {
 			inputs[initKey] = digest
@@ -106,6 +116,9 @@ func (r *run[E]) loadInit() error {
 	}
 	if found := file.Metadata[ArchitectureKey]; found != r.recipe.Architecture {
 		return fmt.Errorf("their architecture is %q, and the recipe's %q", found, r.recipe.Architecture)
+	}
+	if !slices.ContainsFunc(r.params.Entries(), func(entry nn.Entry) bool { return strings.HasPrefix(entry.Name, ReviserPrefix) }) {
+		file.Drop(ReviserPrefix)
 	}
 	return file.LoadPart(r.params)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/num/seeds"
+	"github.com/etio/etio/sim"
 )
 
 const (
@@ -46,11 +47,12 @@ type draw[E any] struct {
 
 // supplier prepares examples by their number.
 type supplier[E any] struct {
-	task   Task[E]
-	cases  cases
-	group  Group
-	seed   uint64
-	stream stream
+	task     Task[E]
+	cases    cases
+	group    Group
+	seed     uint64
+	stream   stream
+	labelled mixture[E]
 }
 
 func (s supplier[E]) owns(number int) bool {
@@ -97,11 +99,17 @@ func (s supplier[E]) example(number int) (example E, err error) {
 	for attempt := range attempts {
 		seed := derive(s.seed, s.stream, number, attempt)
 		rng := rand.New(rand.NewPCG(seed, seeds.Scramble(seed)))
-		c, name, drawErr := s.cases.draw(s.stream, number+attempt, rng)
-		if drawErr != nil {
-			return example, drawErr
+		name := "the labelled tables"
+		if s.labelled.takes(s.stream, rng) {
+			example, err = s.labelled.task.PrepareLabelled(s.stream == validationCases, rng)
+		} else {
+			var c *sim.Case
+			if c, name, err = s.cases.draw(s.stream, number+attempt, rng); err != nil {
+				return example, err
+			}
+			example, err = s.task.Prepare(c, rng)
 		}
-		if example, err = s.task.Prepare(c, rng); err == nil {
+		if err == nil {
 			return example, nil
 		}
 		if err = fmt.Errorf("%s: %w", name, err); !errors.Is(err, ErrSkip) {

@@ -29,6 +29,7 @@ type Recipe struct {
 	Prior     yaml.Node `yaml:"prior"`
 	Variables Range     `yaml:"variables,omitempty"`
 	Rows      Range     `yaml:"rows,omitempty"`
+	Labelled  Labelled  `yaml:"labelled,omitempty"`
 
 	Steps      int        `yaml:"steps"`
 	Batch      int        `yaml:"batch"`
@@ -129,6 +130,7 @@ func DecodeRecipe(root *yaml.Node, origin string) (*Recipe, error) {
 		Format:          format,
 		Optimizer:       Optimizer{Rate: 1e-3, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-8, Clip: 1},
 		Schedule:        Schedule{Shape: linearShape, Cooldown: 1},
+		Labelled:        defaultLabelled,
 		Shards:          4,
 		CheckpointEvery: time.Minute,
 		LogEvery:        50,
@@ -228,6 +230,7 @@ func (r *Recipe) check(root *yaml.Node) error {
 	}{
 		{r.Architecture != "", "", "architecture", "must be given"},
 		{!r.Prior.IsZero() && r.Prior.Tag != "!!null", "", "prior", "must be given"},
+		{r.Labelled.Share > 0 && r.Labelled.Share <= 1, "labelled", "share", "must be above 0 and at most 1"},
 		{r.Steps >= 1, "", "steps", "must be at least 1"},
 		{r.Batch >= 1 && r.Batch <= maxBatch, "", "batch", fmt.Sprintf("must be from 1 to %d", maxBatch)},
 		{r.BatchCost >= 0, "", "batch_cost", "must not be negative"},

@@ -80,7 +80,7 @@ func (r *run[E]) continues(saved *state) error {
 		return fmt.Errorf("it belongs to a run that differs in its initial weights; %s", asItBegan)
 	}
 	// A task may have gained metadata since, so only what was saved counts.
-	for _, input := range append(slices.Sorted(maps.Keys(saved.Inputs)), casesKey) {
+	for _, input := range append(slices.Sorted(maps.Keys(saved.Inputs)), casesKey, labelledKey) {
 		if saved.Inputs[input] != r.Inputs[input] {
 			return fmt.Errorf("it belongs to a run that differs in its %s", input)
 		}

@@ -29,6 +29,8 @@ type Options struct {
 	Group Group
 	// Progress, if set, is called after every step.
 	Progress func(Status)
+	// Notify, if set, hears of the labelled tables before the first step.
+	Notify func(message string)
 }
 
 // ending says why the loop stopped.
@@ -106,7 +108,7 @@ func TrainerOf[E any, T Task[E]](newTask func(*Recipe) (T, error)) Trainer {
 // Run trains the task as the recipe says, taking up from the output's checkpoint if there is one.
 // It saves its work before it returns, and at once when the context is cancelled.
 func Run[E any](ctx context.Context, task Task[E], recipe *Recipe, options Options) (Status, error) {
-	r, err := start(task, recipe, options)
+	r, err := start(ctx, task, recipe, options)
 	if err != nil {
 		return Status{}, err
 	}
@@ -129,11 +131,15 @@ func Run[E any](ctx context.Context, task Task[E], recipe *Recipe, options Optio
 	return status, err
 }
 
-func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error) {
+func start[E any](ctx context.Context, task Task[E], recipe *Recipe, options Options) (*run[E], error) {
 	if options.Group == nil {
 		options.Group = alone{}
 	}
 	cases, err := openCases(recipe)
+	if err != nil {
+		return nil, err
+	}
+	labelled, err := openLabelled(ctx, task, recipe, options)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +151,7 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 	r := &run[E]{
 		recipe: recipe, options: options, task: task, leads: rank == 0,
 		params: params, threads: newThreads(min(runtime.GOMAXPROCS(0), recipe.Shards)), message: make([]float32, len(params.Data)+3),
-		pool:    newPool(supplier[E]{task, cases, options.Group, recipe.Seed, trainingCases}, recipe),
+		pool:    newPool(supplier[E]{task, cases, options.Group, recipe.Seed, trainingCases, labelled}, recipe),
 		started: now, lastSaved: now, clockedAt: now, clockedCPU: usage.Now().CPU,
 	}
 	r.optimizer, r.crew = newOptimizer(params, recipe.Optimizer, r.threads), newCrew(task, recipe.Shards, r.threads)
@@ -159,6 +165,9 @@ func start[E any](task Task[E], recipe *Recipe, options Options) (*run[E], error
 	if err := r.restore(cases); err != nil {
 		r.close()
 		return nil, err
+	}
+	if r.leads && options.Notify != nil {
+		labelled.report(options.Notify)
 	}
 	return r, nil
 }
@@ -254,6 +263,7 @@ func (r *run[E]) update(gradient []float32, loss float64) {
 		share := float32((1 - r.recipe.EMA) / (1 - math.Pow(r.recipe.EMA, float64(r.Updates))))
 		kernel.Scale(r.average, 1-share, r.average)
 		kernel.Axpy(r.average, share, r.params.Data)
+		copy(r.average, r.params.Data[:r.params.Frozen]) // which rounding would move
 	}
 }
 
