@@ -47,7 +47,9 @@ func (r *reading) readRecords(ctx context.Context, in source, expectedRows int) 
 	if err := c.start(filled); err != nil {
 		return err
 	}
-	c.reserve(min(expectedRows+expectedRows/32+len(filled), maxCells/max(c.used, 1)))
+	if err := c.reserve(min(expectedRows+expectedRows/32+len(filled), maxCells/max(c.used, 1))); err != nil {
+		return err
+	}
 	for _, record := range sample {
 		if c.firstData < len(filled) && record.line >= filled[c.firstData].line {
 			if err := c.take(record.bytes(), record.line); err != nil {
@@ -127,7 +129,11 @@ func (c *collector) alignHeader(rows []record) (names []string, rowNames bool) {
 }
 
 // reserve makes room for that many rows.
-func (c *collector) reserve(rows int) {
+func (c *collector) reserve(rows int) error {
+	// The old copies leave holes that the larger ones do not fit.
+	if err := checkMemory(rows, c.used, 1+float64(c.rows)/float64(rows)); err != nil {
+		return err
+	}
 	// Left alone, the garbage collector would let the old copies pile up to twice the table's size.
 	const collectAfter = 2 << 20 // cells
 	abandoned := 0
@@ -143,6 +149,7 @@ func (c *collector) reserve(rows int) {
 		}
 	}
 	c.capacity = rows
+	return nil
 }
 
 func (c *collector) take(cells [][]byte, line int) error {
@@ -216,7 +223,9 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 		if c.rows >= limit {
 			return tooManyCells(0)
 		}
-		c.reserve(min(c.rows+c.rows/3+16, limit))
+		if err := c.reserve(min(c.rows+c.rows/3+16, limit)); err != nil {
+			return err
+		}
 	}
 	for len(c.bareLines) > 0 && c.bareLines[0] < line {
 		c.skipped.add("for having only empty cells", record{line: c.bareLines[0]})

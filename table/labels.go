@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/base/words"
 	"github.com/etio/etio/table/internal/cell"
 )
 
@@ -138,7 +139,7 @@ func (r *reading) toCategories(c *rawColumn, categories []category) (levels []st
 		}
 	}
 	if len(merged) > 0 {
-		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; they stay apart if `type` makes it categorical", c.name, abridge(merged))
+		r.warn("merged-labels", []string{c.name}, "in column %q, read %s; they stay apart if `type` makes it categorical", c.name, words.Some(merged))
 	}
 	c.recodeBy(index)
 	return levels, nil

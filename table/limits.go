@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/etio/etio/fault"
+	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/table/internal/delimited"
 )
 
@@ -29,6 +30,16 @@ func pastLimit(unit string, limit, needed float64, message string) error {
 
 func tooManyCells(needed float64) error {
 	return pastLimit("cells", maxCells, needed, "the table has more than the limit of 500 million cells; pick fewer columns with `columns`")
+}
+
+// checkMemory refuses a table whose cells, taken overhead times, would not fit.
+func checkMemory(rows, columns int, overhead float64) error {
+	const surelyFits = 32 << 20
+	bytes := overhead * 8 * float64(rows) * float64(columns)
+	if bytes < surelyFits {
+		return nil
+	}
+	return usage.CheckMemory(fmt.Sprintf("a table of about %d rows and %s", rows, plural(columns, "column")), bytes, "pick fewer columns with `columns`")
 }
 
 func checkUnpackedSize(packed, unpacked, limit int64) error {

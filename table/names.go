@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/base/words"
 	"github.com/etio/etio/table/internal/cell"
 )
 
@@ -46,7 +47,7 @@ func (r *reading) nameColumns(header []string, hasHeader bool) error {
 		}
 	}
 	if len(renamed) > 0 {
-		r.warn("repeated-name", renamed, "some names are repeated, so %s", abridge(changes))
+		r.warn("repeated-name", renamed, "some names are repeated, so %s", words.Some(changes))
 	}
 	return r.assignRoles()
 }

@@ -137,6 +137,9 @@ func (r *reading) countParquetRows(file *parquet.File) error {
 		return tooManyCells((float64(r.rows) + float64(rows)) * float64(used))
 	}
 	r.rows += int(rows)
+	if err := checkMemory(r.rows, int(used), 1); err != nil {
+		return err
+	}
 	// Run-length coding makes cells out of almost nothing; count each as a byte at least.
 	return checkUnpackedSize(file.Size(), max(unpacked, rows*used), maxUnpackedBytes)
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -381,5 +382,17 @@ func TestPublicFiles(t *testing.T) {
 		if strings.Join(got.Names(), ",") != header || got.Rows() != bytes.Count(content, []byte("\n"))-1 {
 			t.Errorf("%s: got %d rows of %v", path, got.Rows(), got.Names())
 		}
+	}
+}
+
+func TestTableBeyondMemoryIsRefused(t *testing.T) {
+	counts := read(t, "x,y,n\n0,1,5000000\n1,0,5000000\n", table.Options{Frequency: "n"})
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(40 << 20))
+	if _, err := counts.Expand(); err == nil || !strings.Contains(err.Error(), "of memory") {
+		t.Errorf("expanding: got %v", err)
+	}
+	_, err := table.Read(t.Context(), strings.NewReader("a,b,c,d\n"+strings.Repeat("1,2,3,4\n", 1_000_000)), table.Options{})
+	if err == nil || !strings.Contains(err.Error(), "of memory") {
+		t.Errorf("reading: got %v", err)
 	}
 }

@@ -38,6 +38,9 @@ func (t *Table) Expand() (*Table, error) {
 		return nil, pastLimit("cells", mostCells, cells,
 			fmt.Sprintf("the frequencies in column %q add up to %.4g rows, past the limit of 100 million cells", t.Design.Frequency.Name, total))
 	}
+	if err := checkMemory(int(total), len(t.Columns)+1, 1); err != nil {
+		return nil, err
+	}
 	rows := make([]int, 0, int(total))
 	for row, count := range t.Design.Frequency.Values {
 		for range int(count) {

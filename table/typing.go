@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/internal/base/parallel"
+	"github.com/etio/etio/internal/base/words"
 )
 
 // draft is a raw column on its way to becoming a variable.
@@ -120,7 +121,7 @@ func noColumns(aside []SetAside) error {
 	for i, column := range aside {
 		reasons[i] = fmt.Sprintf("%s (%s)", excerpt(column.Name), column.Reason)
 	}
-	return fmt.Errorf("no column is usable: %s; see `separator` and `keep`", abridge(reasons))
+	return fmt.Errorf("no column is usable: %s; see `separator` and `keep`", words.Some(reasons))
 }
 
 // checkRowNames makes sure that a header one cell short was R's way of marking row names, which are

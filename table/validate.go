@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/etio/etio/internal/base/words"
 )
 
 // minRows is the fewest rows that any analysis takes.
@@ -144,7 +146,7 @@ func (t *Table) CheckUsable() error {
 	}
 	message := fmt.Sprintf("too few columns: the table has %s, and at least two are needed", plural(usable, "usable column"))
 	if len(unusable) > 0 {
-		message += "; not usable: " + abridge(unusable)
+		message += "; not usable: " + words.Some(unusable)
 	}
 	return errors.New(message)
 }

@@ -3,7 +3,8 @@ package table
 import (
 	"fmt"
 	"strconv"
-	"strings"
+
+	"github.com/etio/etio/internal/base/words"
 )
 
 func plural(count int, noun string) string {
@@ -11,15 +12,6 @@ func plural(count int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-// abridge joins the first few items and counts the rest.
-func abridge(items []string) string {
-	const shown = 8
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
 }
 
 // excerpt quotes the beginning of a text.
@@ -36,7 +28,7 @@ func quoteAll(names []string) string {
 	for i, name := range names {
 		quoted[i] = excerpt(name)
 	}
-	return abridge(quoted)
+	return words.Some(quoted)
 }
 
 func separatorName(separator byte) string {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/etio/etio/fault"
 	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/table/internal/cell"
 	"github.com/etio/etio/table/internal/xlsx"
 )
@@ -58,7 +59,11 @@ func checkArchive(file *io.SectionReader) error {
 	if !isWorkbook {
 		return errors.New("the file is a zip archive but not an .xlsx workbook; unpack it, or save the table as CSV, .xlsx or Parquet")
 	}
-	return checkUnpackedSize(file.Size(), unpacked, maxHeldBytes)
+	if err := checkUnpackedSize(file.Size(), unpacked, maxHeldBytes); err != nil {
+		return err
+	}
+	const perByte = 4 // of XML: itself, its cells, and room for the garbage collector
+	return usage.CheckMemory("the workbook", perByte*float64(unpacked), "save it as CSV")
 }
 
 func readSheet(ctx context.Context, book *xlsx.Book, sheet xlsx.Sheet, limit int) (*xlsx.Grid, error) {

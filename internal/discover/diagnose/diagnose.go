@@ -73,10 +73,11 @@ func Table(ctx context.Context, t *table.Table) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	for _, check := range []func(context.Context) error{e.checkDuplicateRows, e.checkMissing} {
-		if err := check(ctx); err != nil {
-			return Report{}, err
-		}
+	if err := e.checkDuplicateRows(ctx, t); err != nil {
+		return Report{}, err
+	}
+	if err := e.checkMissing(ctx); err != nil {
+		return Report{}, err
 	}
 	var report Report
 	for j, column := range e.columns {

@@ -4,54 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
-	"slices"
 )
-
-func (e *examination) checkDuplicateRows(ctx context.Context) error {
-	hashes := make([]uint64, e.rows)
-	for _, column := range e.columns {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		for row, value := range column.Values {
-			word := math.Float64bits(value + 0) // −0 becomes 0
-			if math.IsNaN(value) {
-				word = math.MaxUint64
-			}
-			high, low := bits.Mul64(hashes[row]^word^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
-			hashes[row] = high ^ low
-		}
-	}
-	slices.Sort(hashes)
-	repeats := e.rows - len(slices.Compact(hashes))
-	// Dependent columns coincide more often than independent ones, hence the factor.
-	if repeats > 0 && float64(repeats) > 10*e.chanceRepeats() {
-		e.warn("duplicate-rows", nil, "%d of the %d rows %s an earlier row; all are used, so if they were entered twice the answers look surer than they are",
-			repeats, e.rows, pick(repeats, "repeats", "repeat"))
-	}
-	return nil
-}
-
-// chanceRepeats estimates the pairs of rows that would be equal if the columns were independent.
-// In a table of a few coarse columns, they are many.
-func (e *examination) chanceRepeats() float64 {
-	expected := float64(e.rows) * float64(e.rows-1) / 2
-	rows := scatter(e.rows, 1000)
-	for _, column := range e.columns {
-		if expected < 0.01 {
-			break
-		}
-		counts, equal := map[uint64]int{}, 0
-		for _, row := range rows {
-			word := math.Float64bits(column.Values[row])
-			equal += counts[word]
-			counts[word]++
-		}
-		expected *= float64(2*equal+1) / float64(len(rows)*(len(rows)-1))
-	}
-	return expected
-}
 
 func (e *examination) checkMissing(ctx context.Context) error {
 	gapped := e.where(func(p *profile) bool { return p.observed < e.rows })
