@@ -13,7 +13,7 @@ func TestAPairForbiddenBothWaysKeepsItsHiddenCause(t *testing.T) {
 	data.Columns = data.Columns[:4]
 	apart := &graph.Knowledge{Forbidden: []graph.Link{{From: "x2", To: "x3"}, {From: "x3", To: "x2"}, {From: "x0", To: "x1"}, {From: "x1", To: "x0"}}}
 	free, told := discovered(t, data, etio.DiscoverOptions{}), discovered(t, data, etio.DiscoverOptions{Knowledge: apart})
-	if free.Confounded[2][3] < 0.5 || told.Confounded[2][3] < free.Confounded[2][3]-0.05 || told.Confounded[0][1] > 0.2 {
+	if told.Confounded[2][3] < max(0.8, free.Confounded[2][3]-0.05) || told.Confounded[0][1] > 0.2 {
 		t.Errorf("the hidden cause went from %.2f to %.2f, and two independent columns have %.2f",
 			free.Confounded[2][3], told.Confounded[2][3], told.Confounded[0][1])
 	}
