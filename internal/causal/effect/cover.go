@@ -7,67 +7,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
-	"github.com/etio/etio/internal/base/parallel"
-	"github.com/etio/etio/internal/causal/scm"
 )
-
-// world is one drawn DAG, and what it implies for the question.
-type world struct {
-	dag scm.DAG
-	// linked tells that a path leads from the cause to the outcome, and reversed that one leads back.
-	linked, reversed bool
-	// onward is the DAG with the cause before the outcome, or nil if that cannot be.
-	onward *graph.Graph
-	query  graph.Query
-	own    graph.Identification
-	// plan is the one that it shares with other worlds. It is nil where onward is.
-	plan *Plan
-}
-
-// worlds identifies the effect in each DAG. Discovery misses faint edges, so a discovered DAG without a
-// path is asked what the effect would be with a direct edge.
-func (g *Graphs) worlds(ctx context.Context, given []int) ([]world, error) {
-	worlds := make([]world, len(g.dags))
-	return worlds, parallel.For(ctx, len(worlds), func(i int) error {
-		dag := g.dags[i]
-		w := world{dag: dag, linked: dag.Downstream(g.cause)[g.outcome], reversed: dag.Downstream(g.outcome)[g.cause]}
-		onward, possible := dag, w.linked
-		if g.Discovered && !w.linked {
-			onward, possible = dag.CauseFirst(g.cause, g.outcome, g.constraints)
-		}
-		var err error
-		if possible {
-			err = g.identify(&w, onward, given)
-		}
-		worlds[i] = w
-		return err
-	})
-}
-
-func (g *Graphs) identify(w *world, onward scm.DAG, given []int) error {
-	affected := onward.Downstream(g.cause)
-	w.onward = g.graphOf(onward)
-	w.query = graph.Query{Cause: g.cause, Outcome: g.outcome, Given: slices.DeleteFunc(slices.Clone(given), func(v int) bool { return affected[v] })}
-	if !g.Discovered && slices.ContainsFunc(g.Graph.Edges, func(e graph.Edge) bool { return e.Doubt != graph.NoDoubt }) {
-		// A PAG's marks can only be read together.
-		var err error
-		w.onward, err = g.Graph.Constrain(g.constraints)
-		if err != nil {
-			return err
-		}
-	}
-	var err error
-	w.own, err = w.onward.Identify(w.query)
-	if err != nil {
-		return err
-	}
-	// With the cause's parents too, a confounder is adjusted for if discovery saw either of its edges.
-	wider := union(w.own.Adjust, onward.Parents[g.cause])
-	if g.Discovered && w.own.Strategy == graph.Adjustment && w.onward.IsAdjustmentSet(w.query, wider) {
-		w.own.Adjust = wider
-	}
-	return nil
-}
 
 // weight is a world's say in the choice of plans. A reversed one only serves a side answer.
 func (w *world) weight() float64 {
@@ -77,10 +17,11 @@ func (w *world) weight() float64 {
 	return 1
 }
 
-// accepts reports whether a plan is valid in the world.
+// accepts reports whether a plan is valid in the world, and about as precise as its own: the smallest set is
+// often valid everywhere, but leaves out the columns that explain the outcome.
 func (w *world) accepts(plan graph.Identification) bool {
 	switch {
-	case plan.Strategy != w.own.Strategy:
+	case plan.Strategy != w.own.Strategy, slices.ContainsFunc(w.wanted, func(v int) bool { return !slices.Contains(plan.Adjust, v) }):
 		return false
 	case slices.Equal(plan.Adjust, w.own.Adjust):
 		return slices.Equal(plan.Mediators, w.own.Mediators) && slices.Equal(plan.Instruments, w.own.Instruments)
@@ -97,6 +38,10 @@ func cover(ctx context.Context, worlds []world, limit int) ([]*Plan, error) {
 		if worlds[i].onward != nil {
 			open = append(open, &worlds[i])
 		}
+	}
+	common := sharedBy(open, 0.5, adjusted)
+	for _, w := range open {
+		w.wanted = slices.DeleteFunc(slices.Clone(w.own.Adjust), func(v int) bool { return !slices.Contains(common, v) })
 	}
 	var plans []*Plan
 	for len(open) > 0 {
@@ -139,8 +84,6 @@ func widestAccepted(worlds []*world) graph.Identification {
 func candidates(worlds []*world) []graph.Identification {
 	const mostOwn = 8
 	var found []graph.Identification
-	var total float64
-	adjusted, needed := map[int]float64{}, map[int]float64{}
 	for _, w := range worlds {
 		known := slices.ContainsFunc(found, func(other graph.Identification) bool {
 			return other.Strategy == w.own.Strategy && slices.Equal(other.Adjust, w.own.Adjust)
@@ -148,22 +91,27 @@ func candidates(worlds []*world) []graph.Identification {
 		if !known && len(found) < mostOwn {
 			found = append(found, w.own)
 		}
-		total += w.weight()
-		for _, variable := range w.own.Adjust {
-			adjusted[variable] += w.weight()
-		}
-		for _, variable := range w.own.Needed {
-			needed[variable] += w.weight()
-		}
 	}
 	for _, share := range []float64{0.1, 0.3, 0.5, 0.7} {
-		found = append(found, graph.Identification{Strategy: graph.Adjustment, Adjust: above(adjusted, share*total), Needed: above(needed, share*total)})
+		found = append(found, graph.Identification{Strategy: graph.Adjustment, Adjust: sharedBy(worlds, share, adjusted), Needed: sharedBy(worlds, share, needed)})
 	}
 	return found
 }
 
-func above(weights map[int]float64, least float64) []int {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(weights)), func(variable int) bool { return weights[variable] < least })
+func adjusted(w *world) []int { return w.own.Adjust }
+func needed(w *world) []int   { return w.own.Needed }
+
+// sharedBy returns the variables that are in the sets of at least a share of the worlds.
+func sharedBy(worlds []*world, share float64, set func(*world) []int) []int {
+	var total float64
+	weights := map[int]float64{}
+	for _, w := range worlds {
+		total += w.weight()
+		for _, variable := range set(w) {
+			weights[variable] += w.weight()
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(weights)), func(variable int) bool { return weights[variable] < share*total })
 }
 
 // nearest returns the plan of the same strategy whose adjustment set differs least, or nil.
