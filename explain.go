@@ -1,21 +1,19 @@
 package etio
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/etio/etio/internal/base/parallel"
-	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/causal/rootcause"
 	"github.com/etio/etio/table"
 )
 
 // ExplainOptions are the question put to [Model.Explain].
 type ExplainOptions struct {
 	Outcome Outcome
-	// Rows has the model's columns, found by name. Nil means the model's own table.
+	// Rows has the model's columns, found by name, and may hold values that its table never did. Nil means the model's own table.
 	Rows *table.Table
 	// Pick numbers the rows to explain, from 1. The default is all of Rows, or the five rows of the
 	// model's table whose outcome lies farthest from its mean.
@@ -43,18 +41,32 @@ type ExplainedRow struct {
 	// Observed is the row's outcome, and Usual the model's mean. For a level they are 0 or 1, and its probability.
 	Observed float64 `json:"observed"`
 	Usual    float64 `json:"usual"`
-	// Deviations is the distance between them in standard deviations of the outcome.
+	// Deviations is the distance between them in standard deviations of the outcome, or 0 if it never varied.
 	Deviations float64 `json:"deviations"`
 	// Causes holds the outcome and all its ancestors, largest share first.
+	Causes []Cause `json:"causes"`
+	// Unseen names those of them whose value is new: another label, or a departure from a constant.
+	Unseen []string `json:"unseen,omitempty"`
+}
+
+// ExplainedRows sums up the accounts of several rows.
+type ExplainedRows struct {
+	RowCount int `json:"row_count"`
+	// Observed is their mean outcome, and Usual the model's.
+	Observed float64 `json:"observed"`
+	Usual    float64 `json:"usual"`
+	// Causes divides the rows' mean distance from Usual, on whichever side each lies.
 	Causes []Cause `json:"causes"`
 }
 
 // Explanation is the answer of [Model.Explain].
 type Explanation struct {
-	Outcome      string          `json:"outcome"`
-	OutcomeLevel *Value          `json:"outcome_level,omitempty"`
-	Rows         []ExplainedRow  `json:"rows"`
-	Warnings     []table.Warning `json:"-"`
+	Outcome      string `json:"outcome"`
+	OutcomeLevel *Value `json:"outcome_level,omitempty"`
+	// Summary is nil for a single row.
+	Summary  *ExplainedRows  `json:"summary,omitempty"`
+	Rows     []ExplainedRow  `json:"rows"`
+	Warnings []table.Warning `json:"-"`
 }
 
 // Explain tells what made rows unusual: the share of the outcome's distance from its mean that is
@@ -66,15 +78,17 @@ func (m *Model) Explain(ctx context.Context, options ExplainOptions) (*Explanati
 		return nil, err
 	}
 	outcome := &m.data.Variables[target.Variable]
-	if outcome.Low == outcome.High {
-		return nil, fmt.Errorf("column %q never varies in the table, so the model knows nothing that moves it", outcome.Name)
+	constant := outcome.Low == outcome.High
+	if constant && options.Rows == nil {
+		return nil, fmt.Errorf("column %q never varies in the table, so none of its rows is unusual; give others with `rows`", outcome.Name)
 	}
-	given, err := m.readRows(options.Rows)
+	given, err := m.readIncident(options.Rows)
 	if err != nil {
 		return nil, err
 	}
 	mean, deviation := m.data.Moments(target)
-	rows, err := rowsToExplain(options, given.frame[target.Variable], func(value float64) float64 { return math.Abs(target.Of(value) - mean) })
+	outcomes := given.outcomes(target)
+	rows, err := rowsToExplain(options, outcomes, mean)
 	if err != nil {
 		return nil, err
 	}
@@ -89,77 +103,58 @@ func (m *Model) Explain(ctx context.Context, options ExplainOptions) (*Explanati
 	}
 
 	answer := &Explanation{Outcome: outcome.Name, OutcomeLevel: m.level(target), Rows: make([]ExplainedRow, len(rows))}
-	attributor := system.Attributor(target)
+	attributor, accounts := system.Attributor(target), make([]rootcause.Account, len(rows))
 	err = parallel.For(ctx, len(rows), func(i int) error {
 		attribution, err := attributor.Attribute(options.Seed, given.frame.Pick([]int{i}))
-		observed := target.Of(given.frame[target.Variable][i])
-		answer.Rows[i] = ExplainedRow{rows[i] + 1, observed, attribution.Usual, (observed - attribution.Usual) / deviation, m.causes(attribution, deviation)}
-		return err
+		if err != nil {
+			return err
+		}
+		isUnseen := func(variable int) bool { return given.isUnseen(variable, rows[i]) }
+		account := rootcause.Account{Attribution: attribution, Observed: outcomes[rows[i]]}
+		// An unseen outcome lies this far from the value that stood in for it.
+		account.Contributions[slices.Index(account.Variables, target.Variable)].Value += account.Observed - target.Of(given.frame[target.Variable][i])
+		account.BlameUnseen(m.dag.Parents, isUnseen)
+		accounts[i] = account
+		answer.Rows[i] = ExplainedRow{Row: rows[i] + 1, Observed: account.Observed, Usual: account.Usual, Causes: m.causes(account, deviation)}
+		answer.Rows[i].Unseen = m.names(slices.DeleteFunc(slices.Clone(account.Variables), func(variable int) bool { return !isUnseen(variable) }))
+		if !constant {
+			answer.Rows[i].Deviations = (account.Observed - account.Usual) / deviation
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	answer.Warnings = slices.Concat(m.Warnings(), m.mechanismWarnings(system.Mechanisms), given.warnings, m.undecidedWarning(upstream))
+	if len(rows) > 1 {
+		sum := rootcause.Sum(accounts)
+		answer.Summary = &ExplainedRows{RowCount: len(rows), Observed: sum.Observed, Usual: sum.Usual, Causes: m.causes(sum, deviation)}
+	}
+
+	answer.Warnings = slices.Concat(m.Warnings(), m.mechanismWarnings(system.Mechanisms), given.warnings, m.undecidedWarning(upstream), unseenWarning(answer.Rows))
+	if options.Rows != nil && len(options.Pick) == 0 && len(rows) < len(outcomes) {
+		answer.Warnings = append(answer.Warnings, table.Warning{Code: "skipped-rows", Columns: []string{outcome.Name}, Message: fmt.Sprintf(
+			"%d of the %d rows have no value in column %q, and are not explained", len(outcomes)-len(rows), len(outcomes), outcome.Name)})
+	}
 	if len(m.dag.Parents[target.Variable]) == 0 {
 		answer.Warnings = append(answer.Warnings, warnOf("no-causes", []string{outcome.Name}, "the graph gives %s no cause, so all is put down to its own noise")...)
 	}
 	return answer, nil
 }
 
-func rowsToExplain(options ExplainOptions, outcomes []float64, oddness func(float64) float64) ([]int, error) {
-	const oddest = 5
-	var rows []int
-	for _, number := range options.Pick {
-		if number < 1 || number > len(outcomes) {
-			return nil, fmt.Errorf("there is no row %d; the rows are numbered 1 to %d", number, len(outcomes))
-		}
-		rows = append(rows, number-1)
-	}
-	if len(options.Pick) == 0 {
-		for row, value := range outcomes {
-			if options.Rows != nil || !math.IsNaN(value) {
-				rows = append(rows, row)
-			}
-		}
-		if options.Rows == nil {
-			slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(oddness(outcomes[b]), oddness(outcomes[a])) })
-			rows = rows[:min(oddest, len(rows))]
-		}
-	}
-	if at := slices.IndexFunc(rows, func(row int) bool { return math.IsNaN(outcomes[row]) }); at >= 0 {
-		return nil, fmt.Errorf("row %d has no value in column %q, so there is nothing to explain", rows[at]+1, options.Outcome.Column)
-	}
-	return rows, nil
-}
-
-// causes ranks the contributions. Two are tied if their shares differ by less than the sampling
-// error of the Shapley values, or by too little to survive another sample of rows.
-func (m *Model) causes(attribution scm.Attribution, deviation float64) []Cause {
-	const leastDifference = 0.03
-	var total float64
-	for _, contribution := range attribution.Contributions {
-		total += contribution.Value
-	}
-	causes, margins := make([]Cause, len(attribution.Variables)), map[string]float64{}
-	for i, name := range m.names(attribution.Variables) {
-		contribution := attribution.Contributions[i]
-		causes[i] = Cause{Variable: name, Contribution: contribution.Value}
-		if math.Abs(total) > 1e-9*deviation && contribution.Value != 0 {
-			causes[i].Share, margins[name] = contribution.Value/total, contribution.Error/math.Abs(total)
-		}
-	}
-	slices.SortFunc(causes, func(a, b Cause) int {
-		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Variable, b.Variable))
-	})
-	leader := 0
-	for i := range causes {
-		first := &causes[leader]
-		if gap := first.Share - causes[i].Share; i > 0 && gap <= max(leastDifference, 2*math.Hypot(margins[first.Variable], margins[causes[i].Variable])) {
-			first.Tied, causes[i].Tied = true, true
-		} else {
-			leader = i
-		}
-		causes[i].Rank = leader + 1
+func (m *Model) causes(account rootcause.Account, deviation float64) []Cause {
+	var causes []Cause
+	for _, cause := range account.Rank(m.names(account.Variables), deviation) {
+		causes = append(causes, Cause(cause))
 	}
 	return causes
+}
+
+func unseenWarning(rows []ExplainedRow) []table.Warning {
+	var columns []string
+	for _, row := range rows {
+		columns = append(columns, row.Unseen...)
+	}
+	slices.Sort(columns)
+	return warnOf("unseen-values", slices.Compact(columns), "the table never had these values of %s, so the model cannot know their effects, "+
+		"and blames them for whatever is odd in their children; `etio compare` learns from both sets of rows")
 }

@@ -145,8 +145,8 @@ func (r *reading) toCategories(c *rawColumn, categories []category) (levels []st
 	return levels, nil
 }
 
-// toLevels turns a verbatim column's cells into indices of known levels, in place.
-func (r *reading) toLevels(c *rawColumn, levels []string) error {
+// levelFinder returns a function that finds a column's text among known levels, or gives NaN for a missing cell.
+func (r *reading) levelFinder(c *rawColumn, levels []string) func(text string) (level float64, found bool) {
 	index, byNumber := foldedIndex(levels), map[float64]int{}
 	for i, level := range levels {
 		if number, ok := cell.Plain([]byte(level)); ok && !number.Doubtful {
@@ -161,22 +161,40 @@ func (r *reading) toLevels(c *rawColumn, levels []string) error {
 	for i, level := range levels {
 		exact[level] = i
 	}
-	codes := make([]float64, len(c.texts))
-	for i, text := range c.texts {
-		level, found := exact[text.text]
-		missing := c.isMissing(text.text, &r.options)
+	return func(text string) (float64, bool) {
+		level, found := exact[text]
+		missing := c.isMissing(text, &r.options)
 		if !found && !missing {
-			level, found = index[cell.Key(text.text)]
+			level, found = index[cell.Key(text)]
 		}
-		if number, ok := cell.Plain([]byte(text.text)); !found && ok && !number.Doubtful {
+		if number, ok := cell.Plain([]byte(text)); !found && ok && !number.Doubtful {
 			level, found = byNumber[number.Value]
 		}
-		switch {
-		case found:
-			codes[i] = float64(level)
-		case missing || !c.literal && cell.IsDash(text.text):
-			codes[i] = math.NaN()
-		default:
+		if found {
+			return float64(level), true
+		}
+		return math.NaN(), missing || !c.literal && cell.IsDash(text)
+	}
+}
+
+// withUnseen adds to known levels the texts of a verbatim column that match none.
+func (r *reading) withUnseen(c *rawColumn, levels []string) []string {
+	find := r.levelFinder(c, levels)
+	for _, text := range c.texts {
+		if _, found := find(text.text); !found {
+			levels = append(levels, text.text)
+		}
+	}
+	return levels
+}
+
+// toLevels turns a verbatim column's cells into indices of known levels, in place.
+func (r *reading) toLevels(c *rawColumn, levels []string) error {
+	find, codes := r.levelFinder(c, levels), make([]float64, len(c.texts))
+	for i, text := range c.texts {
+		var found bool
+		codes[i], found = find(text.text)
+		if !found {
 			return r.faultFor(c, text.row, suggest.Unknown("category", text.text, levels))
 		}
 	}

@@ -33,6 +33,9 @@ type Options struct {
 	// levels, whatever else the file holds, and an unseen category is an error. Their values may be
 	// nil. It replaces Columns, Exclude, Keep, Types, Levels and Log.
 	Like []Column
+	// Unseen lets Like take new categories, which follow the known ones, and any number in a column of
+	// numbers. The kinds may then differ from the known ones.
+	Unseen bool
 
 	// Sheet names the worksheet of a workbook, or numbers it from 1.
 	Sheet string

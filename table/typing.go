@@ -263,8 +263,18 @@ func (r *reading) checkReadable(c *rawColumn) error {
 
 func (r *reading) completeLike(d *draft, marks markEvidence) error {
 	d.result = Column{Name: d.like.Name, Kind: d.like.Kind, Levels: slices.Clone(d.like.Levels), Log: d.like.Log}
+	if d.verbatim && r.options.Unseen {
+		d.result.Levels = r.withUnseen(d.rawColumn, d.result.Levels)
+		if len(d.result.Levels) > len(d.like.Levels) {
+			d.result.Kind = Categorical
+		}
+	}
 	if d.verbatim {
-		return r.toLevels(d.rawColumn, d.like.Levels)
+		return r.toLevels(d.rawColumn, d.result.Levels)
+	}
+	if r.options.Unseen {
+		d.result.Kind, d.result.Log = Continuous, false
+		return r.toNumbers(d.rawColumn, &d.census, marks)
 	}
 	if err := r.toNumbers(d.rawColumn, &d.census, marks); err != nil || d.like.Kind != Binary {
 		return err

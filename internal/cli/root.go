@@ -30,6 +30,7 @@ func commands() []*cobra.Command {
 		counterfactualCommand(),
 		effectCommand(),
 		explainCommand(),
+		compareCommand(),
 		embedCommand(),
 		checkCommand(),
 		reportCommand(),

@@ -36,6 +36,7 @@ func (c *Client) Explain(ctx context.Context, request ExplainRequest) (*Explanat
 	if err != nil {
 		return nil, fmt.Errorf("`outcome`: %w", err)
 	}
+	request.Reading.Unseen = true
 	options.Rows, err = c.furtherRows(ctx, request.Source, request.RowsPath, model.Table().Columns)
 	if err != nil {
 		return nil, err

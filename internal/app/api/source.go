@@ -87,7 +87,7 @@ func (c *Client) furtherRows(ctx context.Context, s Source, path string, like []
 	case path == inputPath && s.Path == inputPath:
 		return nil, &RequestError{errors.New("standard input cannot hold both the table and the further rows")}
 	}
-	return c.ReadTable(ctx, path, table.Options{Like: like, Missing: s.Reading.Missing, NotMissing: s.Reading.NotMissing})
+	return c.ReadTable(ctx, path, table.Options{Like: like, Unseen: s.Reading.Unseen, Missing: s.Reading.Missing, NotMissing: s.Reading.NotMissing})
 }
 
 // inFile says which table an error is about.
