@@ -33,8 +33,11 @@ type EffectOptions struct {
 	AdjustAll bool
 	// Randomized states that the cause was assigned at random. Adjust then only sharpens the estimate.
 	Randomized bool
+	// Instrument names a column, or several, that moves the cause, and the outcome only through it, given
+	// Adjust. The contrast's bounds are infinite if it is too weak to give any.
+	Instrument []string
 	// On says whose effect is wanted: "all" (the default), "treated", "untreated", or "overlap" for each row
-	// as far as its cause could have been otherwise.
+	// as far as its cause could have been otherwise. An instrument or a panel leaves no choice.
 	On string
 	// Estimator is "robust" (doubly robust and cross-fitted), "linear" (least squares), "model" (a simulation
 	// through the fitted mechanisms), or "auto", the default: robust, unless only the model can answer.
@@ -50,11 +53,12 @@ var (
 
 // NeedsGraph reports whether neither the options nor the table's design say what identifies the effect.
 func (o EffectOptions) NeedsGraph(t *table.Table) bool {
-	return len(o.Adjust) == 0 && !o.AdjustAll && !o.Randomized && t.Design.Time == nil
+	return len(o.Adjust) == 0 && !o.AdjustAll && !o.Randomized && len(o.Instrument) == 0 && t.Design.Time == nil
 }
 
 // EstimateEffect estimates how far setting the cause moves the outcome's mean, from a table alone. If the
-// options do not say what identifies the effect, it discovers the graph and calls [Model.Effect].
+// options do not say what identifies the effect, it discovers the graph and calls [Model.Effect]. A table
+// with a unit and a time is a panel, and gets fixed effects or difference-in-differences.
 func EstimateEffect(ctx context.Context, t *table.Table, options EffectOptions) (*Effect, error) {
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
@@ -115,8 +119,8 @@ func statedEffect(ctx context.Context, t *table.Table, supplied *graph.Graph, op
 	if options.Estimator == modelEstimator {
 		return nil, errors.New("`estimator=model` answers from a graph alone; leave it out, or give the graph in place of what to adjust for")
 	}
-	if t.Design.Time != nil {
-		return nil, errors.New("an effect cannot use `time`")
+	if t.Design.Time != nil && !effect.IsPanel(t) {
+		return nil, errors.New("an effect cannot use `time` without `unit`")
 	}
 	p, err := newProfile(t)
 	if err != nil {
@@ -130,7 +134,12 @@ func statedEffect(ctx context.Context, t *table.Table, supplied *graph.Graph, op
 	if err != nil {
 		return nil, err
 	}
-	found, err := effect.Stated(ctx, question, stated, supplied)
+	var found *effect.Answer
+	if len(stated.Instruments) > 0 || effect.IsPanel(t) {
+		found, err = effect.Designed(ctx, &question, stated, supplied)
+	} else {
+		found, err = effect.Stated(ctx, question, stated, supplied)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -170,9 +179,16 @@ func (m *Model) simulatedEffect(ctx context.Context, options EffectOptions) (*Ef
 }
 
 // answer completes what an estimator found, with the warnings that are known so far.
-func (p profile) answer(_ context.Context, q effect.Question, found *effect.Answer, warnings []table.Warning) (*Effect, error) {
+func (p profile) answer(ctx context.Context, q effect.Question, found *effect.Answer, warnings []table.Warning) (*Effect, error) {
+	dependent, err := effect.DependentRows(ctx, q, found)
+	if err != nil {
+		return nil, err
+	}
 	answer := p.effectOf(q, found)
-	answer.Warnings = slices.Concat(answer.Identification.warning(answer), warnings, p.estimateWarnings(q, found))
+	answer.Warnings = slices.Concat(answer.Identification.warning(answer), warnings, p.estimateWarnings(q, found), dependent)
+	if len(found.Plans) > 0 && found.Plans[0].Design != nil {
+		return answer, p.addDesign(answer, q, found.Plans[0])
+	}
 	return answer, nil
 }
 

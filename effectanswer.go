@@ -73,16 +73,20 @@ type Effect struct {
 	PivotalEdges    []PivotalEdge `json:"pivotal_edges"`
 	// Rows counts the rows averaged over.
 	Rows int `json:"row_count"`
-	// On says whose effect this is, and Estimator what gave it, as in [EffectOptions].
+	// On says whose effect this is, and Estimator what gave it, as in [EffectOptions]. With an instrument, On is "compliers".
 	On        string `json:"on"`
 	Estimator string `json:"estimator"`
 	// DoseModel names the shape that was given to a numeric cause's effect, such as "straight line".
 	DoseModel      string         `json:"dose_model,omitempty"`
 	Identification Identification `json:"identification"`
 	// Overlap and Balance are those of the likeliest adjustment, in the contrast that the table supports least.
-	Overlap  *Overlap        `json:"overlap,omitempty"`
-	Balance  []Balance       `json:"balance,omitempty"`
-	Warnings []table.Warning `json:"-"`
+	Overlap *Overlap  `json:"overlap,omitempty"`
+	Balance []Balance `json:"balance,omitempty"`
+	// Study is set for an instrument or a panel, and EventStudy for a policy that units adopt.
+	Study      *Study          `json:"study,omitempty"`
+	Instrument *Instrument     `json:"instrument,omitempty"`
+	EventStudy []EventPoint    `json:"event_study,omitempty"`
+	Warnings   []table.Warning `json:"-"`
 }
 
 // effectOf puts an answer in the table's names and labels.

@@ -24,7 +24,7 @@ func (p profile) question(options EffectOptions) (effect.Question, []table.Warni
 	if on < 0 {
 		return q, nil, suggest.Unknown("population", options.On, populations)
 	}
-	q.On = estimate.Population(on)
+	q.On, q.OnStated, q.StepsStated = estimate.Population(on), options.On != "", options.From != nil
 	var err error
 	q.Cause, err = p.table.Index(options.Cause)
 	if err != nil {
@@ -96,7 +96,7 @@ func takeArmFilter(q *effect.Question, cause *scm.Variable, where []Filter) []Fi
 	return where
 }
 
-// statedPlan finds the columns that the options say to adjust for.
+// statedPlan finds the columns that the options say to adjust for, and their instruments.
 func (p profile) statedPlan(q effect.Question, options EffectOptions) (graph.Identification, error) {
 	plan := graph.Identification{Strategy: graph.Adjustment}
 	if options.Randomized {
@@ -104,6 +104,11 @@ func (p profile) statedPlan(q effect.Question, options EffectOptions) (graph.Ide
 	}
 	if options.AdjustAll && len(options.Adjust) > 0 {
 		return plan, errors.New("give `adjust` or `adjust_all`, not both; `exclude` leaves columns out of the latter")
+	}
+	var err error
+	plan.Instruments, err = p.statedInstruments(q, options)
+	if err != nil {
+		return plan, err
 	}
 	for _, name := range options.Adjust {
 		index, err := p.table.Index(name)
@@ -118,7 +123,7 @@ func (p profile) statedPlan(q effect.Question, options EffectOptions) (graph.Ide
 		plan.Adjust = append(plan.Adjust, index)
 	}
 	for index := range p.table.Columns {
-		if options.AdjustAll && index != q.Cause && index != q.Target.Variable {
+		if options.AdjustAll && index != q.Cause && index != q.Target.Variable && !slices.Contains(plan.Instruments, index) {
 			plan.Adjust = append(plan.Adjust, index)
 		}
 	}

@@ -26,6 +26,8 @@ type Identification struct {
 	// people, and may change.
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy,omitempty"`
+	// Assumption is what an instrument or a panel rests on, in words too.
+	Assumption string `json:"assumption,omitempty"`
 	// Alternatives are the adjustments over which the answer is averaged, if there are several.
 	Alternatives []Adjustment `json:"alternatives,omitempty"`
 }
@@ -87,6 +89,8 @@ func (p profile) reasonFor(q effect.Question, plan *effect.Plan) string {
 	switch {
 	case plan.Strategy == graph.NotIdentified:
 		return plan.Obstacle.Reason
+	case plan.Design != nil:
+		return p.designReason(q, plan)
 	case plan.Strategy == graph.FrontDoor:
 		return fmt.Sprintf("%s, but the whole effect passes through %s", plan.Obstacle.Reason, words.Quoted(p.names(plan.Mediators)))
 	case plan.Strategy == effect.Randomized:

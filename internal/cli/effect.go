@@ -22,11 +22,13 @@ func effectCommand() *cobra.Command {
 		Short: "Estimate how far changing X moves Y, and how sure that is",
 		Long: `Estimate how far setting X moves the mean of Y, with a 95% interval and a dose-response curve.
 
-Say what makes it causal: --randomized, the confounders (--adjust or --adjust-all), or a --graph, from
-which Etio works out what to adjust for. With none of these it discovers the graph, and averages over
-those that the data allows. TABLE may be a saved model.`,
+Say what makes it causal: --randomized, the confounders (--adjust or --adjust-all), an --instrument, a
+panel (--unit and --time), or a --graph, from which Etio works out what to adjust for. With none of these
+it discovers the graph, and averages over those that the data allows. TABLE may be a saved model.`,
 		Example: `  etio effect trial.csv --cause arm --outcome status=cured --randomized
   etio effect cohort.csv --cause quit --outcome gain --adjust age,sex,smoking --on treated
+  etio effect wages.csv --cause school --outcome wage --instrument near_college --adjust age,region
+  etio effect states.csv --cause law --outcome deaths --unit state --time year
   etio effect table.csv --graph graph.dot --cause dose --from 0 --to 10 --outcome pressure
   etio effect titanic.csv --cause pclass --outcome survived --outcome-last --where sex=female`,
 	}
@@ -66,13 +68,8 @@ those that the data allows. TABLE may be a saved model.`,
 
 // registerDesign adds the flags that say what identifies the effect, and how to estimate it.
 func registerDesign(flags *pflag.FlagSet, options *etio.EffectOptions) {
-	flags.Func("adjust", "these `columns` come before the cause and hold its confounders", func(text string) error {
-		if strings.TrimSpace(text) == "" {
-			return errors.New("want the names of columns, separated by commas")
-		}
-		options.Adjust = append(options.Adjust, splitList(text)...)
-		return nil
-	})
+	flags.Func("adjust", "these `columns` come before the cause and hold its confounders", addColumns(&options.Adjust))
+	flags.Func("instrument", "this `column` moves the cause, and the outcome only through it, given --adjust", addColumns(&options.Instrument))
 	flags.BoolVar(&options.AdjustAll, "adjust-all", false, "all other columns come before the cause and hold its confounders")
 	flags.BoolVar(&options.Randomized, "randomized", false, "the cause was assigned at random")
 	flags.BoolVar(&options.Randomized, "randomised", false, "")
@@ -81,6 +78,16 @@ func registerDesign(flags *pflag.FlagSet, options *etio.EffectOptions) {
 		oneOf(&options.On, "population", "all", "treated", "untreated", "overlap"))
 	flags.Func("estimator", "`name`: auto (default), robust, linear or model",
 		oneOf(&options.Estimator, "estimator", "auto", "robust", "linear", "model"))
+}
+
+func addColumns(into *[]string) func(string) error {
+	return func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("want the names of columns, separated by commas")
+		}
+		*into = append(*into, splitList(text)...)
+		return nil
+	}
 }
 
 func setText(into **string) func(string) error {
@@ -95,7 +102,7 @@ func writeContrasts(w io.Writer, effect *etio.Effect) error {
 	for _, c := range effect.Contrasts {
 		rows = append(rows, []etio.Value{
 			{Label: effect.Cause}, {Label: effect.Outcome}, c.From, c.To,
-			{Number: c.Estimate}, {Number: c.Low}, {Number: c.High}, {Number: effect.PathProbability},
+			{Number: c.Estimate}, boundCell(c.Low), boundCell(c.High), {Number: effect.PathProbability},
 		})
 	}
 	return writeValues(w, []string{"cause", "outcome", "from", "to", "estimate", "low", "high", "path_probability"}, rows)

@@ -25,6 +25,9 @@ func formatEffect(interval etio.Interval) string {
 }
 
 func formatBounds(interval etio.Interval) string {
+	if math.IsInf(interval.Low, 0) && math.IsInf(interval.High, 0) {
+		return "unbounded"
+	}
 	return fmt.Sprintf("%s to %s", formatNumber(interval.Low), formatNumber(interval.High))
 }
 
@@ -91,6 +94,10 @@ func writeContrastTable(text *strings.Builder, effect *etio.Effect) {
 func writeIdentification(text *strings.Builder, effect *etio.Effect) {
 	id := effect.Identification
 	if effect.Estimator == "model" {
+		return
+	}
+	if effect.Study != nil {
+		writeStudy(text, effect)
 		return
 	}
 	fmt.Fprintf(text, "\nAdjusted for: %s\n", cmp.Or(listNames(id.Adjusted), "nothing"))

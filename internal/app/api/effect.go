@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/table"
@@ -32,7 +33,7 @@ type Effect struct {
 
 // Effect estimates the effect, with its interval. It discovers a graph only if the question needs one.
 func (c *Client) Effect(ctx context.Context, request EffectRequest) (*Effect, error) {
-	input, err := c.prepare(ctx, request.ModelSource, request.Options.Adjust...)
+	input, err := c.prepare(ctx, request.ModelSource, slices.Concat(request.Options.Adjust, request.Options.Instrument)...)
 	if err != nil {
 		return nil, err
 	}

@@ -200,13 +200,23 @@ func (s *sample) differenceInDifferences(ctx context.Context) (*Answer, error) {
 	}
 	p.countUnits(adoption)
 	return &Answer{
-		Strategy: DifferenceInDifferences, Adoption: adoption,
+		Strategy: DifferenceInDifferences, Adoption: adoption, Rows: p.comparedObservations(),
 		Slope:      Scaled(s.choose(overall.textbook(), overall.corrected(overall)), perUnit),
 		Method:     "group-time difference-in-differences, against the units not yet treated",
 		Population: fmt.Sprintf("the %s that adopted %q, over the periods in which they had it", counted(adoption.Adopters, "unit"), s.Cause.Name),
 		Assumption: fmt.Sprintf("without %q, the adopters' %q would have moved in parallel with that of the units not yet treated%s; and it did not move in anticipation",
 			s.Cause.Name, s.Outcome.Name, s.givenCovariates()),
 	}, nil
+}
+
+func (p *panel) comparedObservations() int {
+	total := 0.0
+	for i, row := range p.rows {
+		if p.compared[i] {
+			total += amount(p.Design.Frequency, row)
+		}
+	}
+	return int(total)
 }
 
 func (p *panel) noComparison() error {
@@ -233,8 +243,8 @@ func (p *panel) testTrends(adoption *Adoption, drift estimate.Interval, placebos
 		adoption.TrendsP = min(1, 2*adoption.TrendsP)
 	}
 	if adoption.TrendsP < level {
-		p.warn("diverging-trends", p.Outcome, "before they adopted %q, the adopters' %q already moved apart from the other units' (p = %.2g; by %.3g a period on average), "+
-			"so the estimate may hold that as well as the effect", p.Cause.Name, p.Outcome.Name, adoption.TrendsP, drift.Estimate)
+		p.warn("diverging-trends", p.Outcome, "before they adopted %q, the adopters' %q already moved apart from the other units' (p = %.2g), "+
+			"so the estimate may hold that as well as the effect", p.Cause.Name, p.Outcome.Name, adoption.TrendsP)
 	}
 }
 
@@ -255,9 +265,6 @@ func (p *panel) countUnits(adoption *Adoption) {
 			continue
 		case adopted <= p.period[first]:
 			always = append(always, fmt.Sprintf("%q", p.axis.Units[unit]))
-			for _, row := range p.rows[first:last] {
-				p.observations -= amount(p.Design.Frequency, row)
-			}
 			continue
 		case slices.Contains(p.compared[first:last], true):
 			adoption.Adopters++

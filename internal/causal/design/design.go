@@ -7,6 +7,7 @@
 package design
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,8 @@ type Answer struct {
 	Unadjusted float64
 	// Method names the estimator, Population says whose effect this is, and Assumption what it rests on.
 	Method, Population, Assumption string
-	// Rows counts the observations used, and Clusters the groups taken to be independent, if any.
+	// Rows counts the observations averaged over, which for an adopted policy are the treated ones. Clusters
+	// counts the groups taken to be independent, if any.
 	Rows, Clusters int
 	// FirstStage is set for an instrument, and Adoption for difference-in-differences.
 	FirstStage *FirstStage
@@ -85,7 +87,7 @@ func Effect(ctx context.Context, q Question) (*Answer, error) {
 	if q.Outcome.Log {
 		s.warn("log-scale", q.Outcome, "the effect is on the logarithm of %q, so 0.1 is a rise of about 10%%", q.Outcome.Name)
 	}
-	answer.Unadjusted, answer.Rows = s.plainSlope(), int(s.observations)
+	answer.Unadjusted, answer.Rows = s.plainSlope(), cmp.Or(answer.Rows, int(s.observations))
 	answer.Warnings, answer.logCause = s.warnings, q.Cause.Log
 	if s.clustered {
 		answer.Clusters = s.clusters.count

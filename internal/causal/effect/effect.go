@@ -1,7 +1,8 @@
 // Package effect answers how far setting a cause moves an outcome, given what is known of the graph.
 //
 // [Stated] takes the user's word for what to adjust for, [Identified] asks the graph, and both leave
-// the arithmetic to package estimate. [Simulate] goes through the fitted mechanisms instead.
+// the arithmetic to package estimate. [Designed] uses an instrument or a panel, and [Simulate] goes through
+// the fitted mechanisms.
 package effect
 
 import (
@@ -24,6 +25,8 @@ type Question struct {
 	Doses    []float64
 	Subgroup Subgroup
 	On       estimate.Population
+	// StepsStated and OnStated tell that those are the user's own, rather than defaults.
+	StepsStated, OnStated bool
 	// Linear asks for the textbook form of the estimator.
 	Linear bool
 	Seed   uint64

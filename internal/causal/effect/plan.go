@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/causal/design"
 	"github.com/etio/etio/internal/causal/estimate"
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/table"
@@ -22,23 +23,23 @@ type Plan struct {
 	// Condition tells that the table's conditions were adjusted for too.
 	Condition bool
 	Found     *estimate.Answer
+	// Design is set if an instrument or a panel gave what was found.
+	Design *design.Answer
 }
 
 // run estimates the effect as the plan says. A plan that identifies nothing adjusts as best it can.
 func (p *Plan) run(ctx context.Context, q Question) error {
+	if p.Strategy == graph.Instrument && p.runInstruments(ctx, q) {
+		return nil
+	}
 	t := q.rows()
 	question := estimate.Question{
-		Cause: &t.Columns[q.Cause], Outcome: q.outcomes(t), Covariates: columnsOf(t, p.Adjust),
+		Cause: &t.Columns[q.Cause], Outcome: q.outcomes(t), Covariates: p.covariates(q, t),
 		Sampling: estimate.SamplingOf(t.Design), Where: q.Subgroup.mask(), On: q.On,
 		Doses: q.Doses, Linear: q.Linear, Seed: q.Seed,
 	}
 	for _, step := range q.Steps {
 		question.Steps = append(question.Steps, estimate.Step(step))
-	}
-	// A batch may move both the cause and the outcome. An experiment that sets the cause is no such batch.
-	p.Condition = len(t.Conditions) > 1 && !slices.Contains(question.Cause.Intervened, true)
-	if p.Condition {
-		question.Covariates = append(question.Covariates, conditionColumn(t))
 	}
 	question.Randomized = p.Strategy == Randomized && !p.Condition
 
@@ -50,6 +51,16 @@ func (p *Plan) run(ctx context.Context, q Question) error {
 		p.Found, err = estimate.Effect(ctx, question)
 	}
 	return err
+}
+
+// covariates returns the columns to adjust for, and notes whether the conditions are among them.
+func (p *Plan) covariates(q Question, t *table.Table) []*table.Column {
+	// A batch may move both the cause and the outcome. An experiment that sets the cause is no such batch.
+	p.Condition = len(t.Conditions) > 1 && !slices.Contains(t.Columns[q.Cause].Intervened, true)
+	if p.Condition {
+		return append(columnsOf(t, p.Adjust), conditionColumn(t))
+	}
+	return columnsOf(t, p.Adjust)
 }
 
 // rows returns the table without the rows in which an experiment set anything but the cause.
