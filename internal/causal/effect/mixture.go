@@ -61,7 +61,7 @@ func (e ensemble) shareBelow(step int, x float64) float64 {
 		total += member.Weight
 		switch {
 		case estimate.Error > 0:
-			below += member.Weight * distuv.Normal{Mu: estimate.Value, Sigma: estimate.Error}.CDF(x)
+			below += member.Weight * distuv.UnitNormal.CDF((x-estimate.Value)/estimate.Error)
 		case estimate.Value <= x:
 			below += member.Weight
 		}

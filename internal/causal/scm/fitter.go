@@ -151,22 +151,17 @@ func (f *Fitter) Restore(variable int, parents []int, m *Mechanism) bool {
 		return false
 	}
 	f.restored[mechanismKey(variable, parents)] = m
-	frame, values := f.examples(m, variable)
-	for i := range m.Repeats {
-		repeat := &m.Repeats[i]
-		if !(repeat.Strength >= 0 && repeat.Strength < 1e9) || slices.ContainsFunc(repeat.Parents, func(p int) bool { return !slices.Contains(m.Parents, p) }) {
-			return false
-		}
-		repeat.remember(frame, values)
+	f.bind(m, variable)
+	if slices.ContainsFunc(m.Repeats, func(r Repeat) bool { return !r.valid(m.Parents) }) {
+		return false
 	}
-	at := m.setting(frame, 1)
-	var labels []int
-	for _, set := range at.labelSets() {
-		labels = append(labels, set.Count)
+	if len(m.Repeats) > 0 {
+		m.remember(f.examples(m, variable))
 	}
+	at := m.setting(append(f.Frame(), []float64{0}), 1)
 	if m.variable.Discrete() {
-		return m.Choice.valid(m.variable, len(at.x), labels)
+		return m.Choice.valid(m.variable, len(at.x), at.labelCounts())
 	}
 	n := m.Numeric
-	return n != nil && n.Regression != nil && m.Choice == nil && f.restoreRegression(n, len(at.x)) && n.valid(f.Data, len(at.x), labels)
+	return n != nil && n.Regression != nil && m.Choice == nil && f.restoreRegression(n, len(at.x)+len(n.Ranks)) && n.valid(at)
 }

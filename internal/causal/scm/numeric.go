@@ -31,7 +31,9 @@ type Numeric struct {
 	Coarse bool
 	// Decimals is the number of places to which fresh values are rounded, or −1.
 	Decimals int
-	Shape    *Shape
+	// Ranks is empty, or for each parent that acts by shifts gives each label's value as a further input.
+	Ranks [][]float64
+	Shape *Shape
 
 	// Format 1 has these in place of a Shape. Offsets holds the shift of each experimental condition.
 	Offsets []float64
@@ -98,13 +100,14 @@ func (n *Numeric) given(v *Variable, at setting) conditional {
 type additiveGiven struct {
 	*Numeric
 	variable *Variable
+	inputs   [][]float64
 	// offsets is the conditions' part in the means. It and scales may be nil.
 	means, scales, offsets []float64
 }
 
 func (n *Numeric) additive(v *Variable, at setting) additiveGiven {
-	r := n.Regression
-	given := additiveGiven{Numeric: n, variable: v, means: r.Predict(at.x, at.rows)}
+	r, inputs := n.Regression, at.withRanks(n.Ranks)
+	given := additiveGiven{Numeric: n, variable: v, inputs: inputs, means: r.Predict(inputs, at.rows)}
 	for k, set := range at.labelSets() {
 		switch {
 		case len(r.Shifts) == 0:
@@ -115,13 +118,16 @@ func (n *Numeric) additive(v *Variable, at setting) additiveGiven {
 		}
 	}
 	if r.Spread != nil {
-		given.scales = r.Spread.At(at.x, given.means)
+		given.scales = r.Spread.At(inputs, given.means)
 	}
 	if given.offsets != nil {
 		floats.Add(given.means, given.offsets)
 	}
 	return given
 }
+
+// features returns what regions are cut by.
+func (g additiveGiven) features() [][]float64 { return append(slices.Clip(g.inputs), g.means) }
 
 func (g additiveGiven) scale(row int) float64 {
 	if g.scales == nil {
@@ -206,13 +212,16 @@ func (n *Numeric) usualNoise(count int, rng *rand.Rand) []float64 {
 }
 
 // valid reports whether a stored mechanism has all that it needs, beyond its regression.
-func (n *Numeric) valid(d *Data, inputs int, labels []int) bool {
-	shifts := n.Regression.Shifts
-	if len(shifts) > 0 && !slices.EqualFunc(shifts, labels, func(set []float64, count int) bool { return len(set) == count }) {
+func (n *Numeric) valid(at setting) bool {
+	d, labels := at.data, at.labelCounts()
+	fit := func(sets [][]float64, counts []int) bool {
+		return len(sets) == 0 || slices.EqualFunc(sets, counts, func(set []float64, count int) bool { return len(set) == count })
+	}
+	if !fit(n.Regression.Shifts, labels) || !fit(n.Ranks, labels[:len(at.labels)]) {
 		return false
 	}
 	if d.format1 {
 		return n.Shape == nil && n.Donors.valid() && (len(n.Offsets) == 0 || len(n.Offsets) == d.conditions)
 	}
-	return n.Shape != nil && n.Shape.valid(inputs, labels)
+	return n.Shape != nil && n.Shape.valid(at, len(at.x)+len(n.Ranks)+1)
 }

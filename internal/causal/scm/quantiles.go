@@ -37,7 +37,8 @@ func scoreBetween(low, high float64, rng *rand.Rand) float64 {
 type Quantiles []float64
 
 func quantilesOf(values []float64) Quantiles {
-	sorted := slices.Sorted(slices.Values(values))
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
 	if len(sorted) <= mostQuantiles {
 		return sorted
 	}

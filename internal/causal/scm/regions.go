@@ -38,8 +38,9 @@ func (r *Region) valid(features int) bool {
 }
 
 const (
-	firstSurprise, laterSurprise = 8, 2
-	leastRegionRows              = 10
+	// The first split gives up additive noise, and so needs strong evidence unless that is in doubt already.
+	strongSurprise, mildSurprise, slightSurprise = 8, 3, 0.5
+	leastRegionRows                              = 10
 )
 
 // planter grows a tree of regions.
@@ -51,13 +52,13 @@ type planter struct {
 }
 
 // growRegions splits the rows for as long as the residuals' distribution differs between the parts by
-// more than chance allows. The first split needs strong evidence, as it gives up additive noise.
-func growRegions(ctx context.Context, features [][]float64, residuals []float64, rows []int) Region {
+// more than chance allows.
+func growRegions(ctx context.Context, features [][]float64, residuals []float64, rows []int, surprise float64) Region {
 	p := planter{features, residuals, make([]float64, len(rows)+1)}
 	for k := 1; k <= len(rows); k++ {
 		p.xLogX[k] = float64(k) * math.Log(float64(k))
 	}
-	return p.grow(ctx, rows, firstSurprise)
+	return p.grow(ctx, rows, surprise)
 }
 
 // grow splits only where the odds against chance, allowing for the cuts tried, pass e^surprise.
@@ -67,7 +68,7 @@ func (p *planter) grow(ctx context.Context, rows []int, surprise float64) Region
 	// The tail of χ² by Laurent and Massart (2000), loosened as neighbouring cuts are nearly one test.
 	freedom, level := float64(bins-1), surprise+math.Log(float64(len(p.features)))
 	if 2*gain < freedom+2*math.Sqrt(freedom*level)+2*level || ctx.Err() != nil {
-		return Region{Residuals: quantilesOf(linalg.Pick(p.residuals, rows))}
+		return Region{Residuals: smoothed(quantilesOf(linalg.Pick(p.residuals, rows)), -1, 1)}
 	}
 	var parts [2][]int
 	for _, row := range rows {
@@ -75,7 +76,7 @@ func (p *planter) grow(ctx context.Context, rows []int, surprise float64) Region
 		parts[side] = append(parts[side], row)
 	}
 	for _, part := range parts {
-		best.Parts = append(best.Parts, p.grow(ctx, part, laterSurprise))
+		best.Parts = append(best.Parts, p.grow(ctx, part, slightSurprise))
 	}
 	return best
 }

@@ -30,6 +30,11 @@ type repeated struct {
 	count int
 }
 
+func (r *Repeat) valid(parents []int) bool {
+	stranger := func(parent int) bool { return !slices.Contains(parents, parent) }
+	return r.Strength > 0 && r.Strength < 1e9 && !slices.ContainsFunc(r.Parents, stranger)
+}
+
 // appendKey appends what tells a row's cell from the others.
 func (r *Repeat) appendKey(key []byte, frame Frame, row int) []byte {
 	for _, parent := range r.Parents {
@@ -104,6 +109,10 @@ func (m *Mechanism) fitRepeats(frame Frame, values []float64) {
 		chances[row] = probability(row, value)
 	}
 	m.Repeats = findRepeats(some, m.Parents, own, chances)
+	m.remember(frame, values)
+}
+
+func (m *Mechanism) remember(frame Frame, values []float64) {
 	for i := range m.Repeats {
 		m.Repeats[i].remember(frame, values)
 	}

@@ -45,6 +45,13 @@ func (at setting) labelSets() []regress.Labels {
 	return append(slices.Clip(at.labels), regress.Labels{Of: at.conditions, Count: at.data.conditions, Batch: true})
 }
 
+func (at setting) labelCounts() (counts []int) {
+	for _, set := range at.labelSets() {
+		counts = append(counts, set.Count)
+	}
+	return counts
+}
+
 func (at setting) pick(rows []int) setting {
 	if len(rows) == at.rows {
 		return at
@@ -57,6 +64,38 @@ func (at setting) pick(rows []int) setting {
 		picked.conditions = linalg.Pick(at.conditions, rows)
 	}
 	return picked
+}
+
+// rankLabels returns each label's rank by its mean of y, for each set. As an input the rank lets labels
+// differ in more than their shifts, with like labels sharing a curve. There must be other inputs to curve in.
+func (at setting) rankLabels(y []float64) [][]float64 {
+	if len(at.x) == 0 {
+		return nil
+	}
+	var ranks [][]float64
+	centre := regress.Standardize(y).Centre
+	for _, set := range at.labels {
+		means, counts := make([]float64, set.Count), make([]float64, set.Count)
+		for row, label := range set.Of {
+			counts[label]++
+			means[label] += (y[row] - centre - means[label]) / counts[label]
+		}
+		own := make([]float64, set.Count)
+		for rank, label := range evenly(linalg.Sequence(set.Count), means, set.Count) {
+			own[label] = float64(rank)
+		}
+		ranks = append(ranks, own)
+	}
+	return ranks
+}
+
+// withRanks returns the inputs, and then the ranks of the rows' labels.
+func (at setting) withRanks(ranks [][]float64) [][]float64 {
+	x := slices.Clip(at.x)
+	for k, own := range ranks {
+		x = append(x, linalg.Pick(own, at.labels[k].Of))
+	}
+	return x
 }
 
 // probabilities runs a classifier. Where the rows' conditions are not known, it averages over the

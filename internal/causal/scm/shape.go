@@ -35,11 +35,11 @@ type Shape struct {
 
 func (s *Shape) ranked() bool { return len(s.Masses) > 0 || len(s.Regions.Parts) > 0 }
 
-func (s *Shape) valid(inputs int, labels []int) bool {
-	if len(s.Masses) > 0 && (s.Odds == nil || s.Odds.Classes != len(s.Masses)+1 || !s.Odds.Valid(inputs, labels)) {
+func (s *Shape) valid(at setting, features int) bool {
+	if len(s.Masses) > 0 && (s.Odds == nil || s.Odds.Classes != len(s.Masses)+1 || !s.Odds.Valid(len(at.x), at.labelCounts())) {
 		return false
 	}
-	return s.Regions.valid(inputs+1) && s.Warp.valid() && slices.IsSorted(s.Masses) && slices.IsSorted(s.Unbatched)
+	return s.Regions.valid(features) && s.Warp.valid() && slices.IsSorted(s.Masses) && slices.IsSorted(s.Unbatched)
 }
 
 // shapedGiven is a Numeric with a Shape at given values of its parents.
@@ -51,7 +51,7 @@ type shapedGiven struct {
 
 func (n *Numeric) shaped(v *Variable, at setting) shapedGiven {
 	s, g := n.Shape, shapedGiven{additiveGiven: n.additive(v, at), residuals: make([]Quantiles, at.rows)}
-	features := append(slices.Clip(at.x), g.means)
+	features := g.features()
 	for row := range g.residuals {
 		g.residuals[row] = s.Regions.leaf(features, row).Residuals
 		if at.conditions == nil && len(s.Unbatched) > 0 {

@@ -22,19 +22,20 @@ func (f *Fitter) fitNumeric(ctx context.Context, m *Mechanism, at setting, value
 	if err != nil {
 		return err
 	}
-	restAt, restY := at.pick(rest), linalg.Pick(y, rest)
+	restAt, restValues, restY := at.pick(rest), linalg.Pick(values, rest), linalg.Pick(y, rest)
 	options := f.regressOptions(restAt)
 	m.spare = len(rest) - 1 - len(at.x) - regress.Spent(options.Labels)
+	ranks := restAt.rankLabels(restY)
 	if len(options.Labels) > 0 && m.spare < fewestSpareRows {
-		options.Labels, m.Crowded, m.spare = nil, true, len(rest)-1-len(at.x)
+		options.Labels, ranks, m.Crowded, m.spare = nil, nil, true, len(rest)-1-len(at.x)
 	}
-	r, embedding, err := f.regress(ctx, restAt.x, restY, options)
+	r, embedding, err := f.regress(ctx, restAt.withRanks(ranks), restY, options)
 	if err != nil {
 		return err
 	}
 	heldOut, leverages := r.HeldOut, r.Leverages
 	r.HeldOut, r.Leverages = nil, nil
-	n := &Numeric{Regression: r, Embedding: embedding, Shape: shape}
+	n := &Numeric{Regression: r, Embedding: embedding, Ranks: ranks, Shape: shape}
 	m.Numeric = n
 
 	// A held-out residual holds the fit's own error too, which at an odd row can be vast. This factor
@@ -44,13 +45,13 @@ func (f *Fitter) fitNumeric(ctx context.Context, m *Mechanism, at setting, value
 		residuals[i] = residual * math.Sqrt(1-leverages[i])
 	}
 	given := n.additive(v, restAt)
-	n.describe(given, !at.empty(), linalg.Pick(values, rest), residuals)
+	n.describe(given, !at.empty(), restValues, residuals)
 	if at.empty() {
-		shape.Regions.Residuals, shape.Observed = quantilesOf(residuals), quantilesOf(values)
+		shape.Regions.Residuals, shape.Observed = quantilesOf(residuals), quantilesOf(smoothValues(values))
 		return nil
 	}
 	plain := f.options.ForEffects || explained(restY, heldOut) > 1-formulaShare || slices.Min(restY) == slices.Max(restY)
-	shape.fitResiduals(ctx, given, restAt, restY, residuals, plain)
+	shape.fitResiduals(ctx, given, restValues, residuals, plain)
 
 	errors := make([]float64, len(y))
 	if len(rest) < len(y) {
@@ -94,14 +95,13 @@ func (f *Fitter) fitMasses(ctx context.Context, m *Mechanism, at setting, values
 }
 
 // fitResiduals gives the shape its regions and its warp. A plain one has one region and no warp.
-func (s *Shape) fitResiduals(ctx context.Context, g additiveGiven, at setting, y, residuals []float64, plain bool) {
-	// The computed values come from the same rows, so their distance is small unless the form is wrong.
-	const mostRows, leastDistance = 8000, 1.5
+func (s *Shape) fitResiduals(ctx context.Context, g additiveGiven, values, residuals []float64, plain bool) {
+	const mostRows = 8000
+	y, spread := mapped(values, g.variable.analysed), slices.Clone(residuals)
 	var order []int
-	spread := slices.Clone(residuals)
 	if !plain || len(s.Masses) > 0 {
 		// Equal values would make equal residuals, and the quantiles have to rise to be turned round.
-		order = regress.Subsample(at.x, y, len(y))
+		order = regress.Subsample(g.inputs, y, len(y))
 		for row, value := range spreadTies(y, order) {
 			spread[row] += (value - y[row]) / g.scale(row)
 		}
@@ -118,30 +118,37 @@ func (s *Shape) fitResiduals(ctx context.Context, g additiveGiven, at setting, y
 		return
 	}
 	order = order[:min(len(order), mostRows)]
-	features := append(slices.Clip(at.x), g.means)
-	if g.offsets == nil {
-		regions := growRegions(ctx, features, spread, order)
-		if len(regions.Parts) > 0 {
+	if g.offsets == nil { // regions follow the mean, which a row of unknown condition lacks
+		surprise := float64(strongSurprise)
+		if g.Coarse || g.scales != nil || len(s.Masses) > 0 {
+			surprise = mildSurprise
+		}
+		regions := growRegions(ctx, g.features(), spread, order, surprise)
+		if len(regions.Parts) > 0 || len(y) <= mostRows {
 			s.Regions = regions
 		}
 	}
-
-	computed, observed := s.compute(g, features, order), slices.Sorted(slices.Values(y))
-	heaped := g.Coarse || isHeaped(g, computed, observed)
-	if heaped || distance(computed, slices.Sorted(slices.Values(spreadTiesOf(y, order)))) > leastDistance {
-		s.Warp = newWarp(computed, observed)
+	if s.needsWarp(g, linalg.Pick(y, order), order) {
+		s.Warp = newWarp(s.compute(g, order, max(8000, 2*len(order))), mapped(smoothValues(values), g.variable.analysed))
 	}
 }
 
-func spreadTiesOf(y []float64, order []int) []float64 {
-	return spreadTies(linalg.Pick(y, order), linalg.Sequence(len(order)))
+// needsWarp reports whether mean and residuals miss the distribution of y, the given rows' values.
+func (s *Shape) needsWarp(g additiveGiven, y []float64, rows []int) bool {
+	// Both sides come from the same rows, so their distance is small unless the form is wrong.
+	const leastDistance = 1.5
+	if g.Coarse {
+		return true
+	}
+	computed := s.compute(g, rows, max(1500, 3*len(rows)))
+	unrounded := slices.Sorted(slices.Values(spreadTies(y, linalg.Sequence(len(y)))))
+	return isHeaped(g, computed, slices.Sorted(slices.Values(y))) || distance(computed, unrounded) > leastDistance
 }
 
-// compute returns the distribution of mean + scale·residual over the rows.
-func (s *Shape) compute(g additiveGiven, features [][]float64, rows []int) Quantiles {
-	const draws = 8000
-	each, rng := max(2, draws/len(rows)), seeds.Stream(0)
-	computed := make([]float64, 0, each*len(rows))
+// compute returns the distribution of mean + scale·residual over the rows, from about so many draws.
+func (s *Shape) compute(g additiveGiven, rows []int, draws int) Quantiles {
+	each, features, rng := draws/len(rows), g.features(), seeds.Stream(0)
+	computed := make([]float64, 0, draws)
 	for _, row := range rows {
 		residuals := s.Regions.leaf(features, row).Residuals
 		for i := range each {
@@ -154,10 +161,13 @@ func (s *Shape) compute(g additiveGiven, features [][]float64, rows []int) Quant
 
 // isHeaped reports whether the observed values repeat clearly more often than rounding explains.
 func isHeaped(g additiveGiven, computed Quantiles, observed []float64) bool {
-	rounded := mapped(computed, func(value float64) float64 { return roundTo(g.variable.fromAnalysed(value), g.Decimals) })
 	pairs := float64(len(observed)) * float64(len(observed)-1) / 2
-	expected := pairs * tiedPairs(rounded)
-	return pairs*tiedPairs(observed) > 1.1*expected+3*math.Sqrt(expected)+3
+	tied := pairs * tiedPairs(observed)
+	if tied == 0 {
+		return false
+	}
+	expected := pairs * tiedPairs(mapped(computed, func(value float64) float64 { return roundTo(g.variable.fromAnalysed(value), g.Decimals) }))
+	return tied > 1.1*expected+3*math.Sqrt(expected)+3
 }
 
 // explained returns R²: the share of y's variance that the errors do not hold.

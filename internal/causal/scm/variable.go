@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	mostOrderedLevels = 12 // an ordinal column with more is regressed on and then rounded
-	fewestMassRows    = 8  // at a mass, and outside all masses
+	mostOrderedLevels  = 12 // an ordinal column with more is regressed on and then rounded
+	mostLevelsAsInputs = 8  // inputs cost the square of their number
+	fewestMassRows     = 8  // at a mass, and outside all masses
 )
 
 // Variable is a column with what its values say about the legal ones.
@@ -26,8 +27,8 @@ type Variable struct {
 	Low, High, Mean, Deviation float64
 	Gaps                       int
 
-	// As a cause, a categorical variable has an input for each of its indicators, which may interact
-	// with other inputs. If it is shifted, each of its levels moves the effect by an amount of its own.
+	// As a cause, a categorical variable has an input for each of its indicators. With more levels it is
+	// shifted instead: each level moves the effect by an amount of its own.
 	indicators []float64
 	shifted    bool
 	// masses are the commonest values of a numeric variable, in ascending order. As a cause it has an
@@ -52,23 +53,15 @@ func newVariable(column table.Column) Variable {
 	if column.Kind != table.Continuous && column.Kind != table.Count {
 		v.Support, v.Counts = distinct, counts
 	}
-	if column.Kind == table.Categorical {
-		v.chooseInputs(len(values))
-	} else if !v.Discrete() {
+	switch {
+	case column.Kind == table.Categorical && len(v.Support) > mostLevelsAsInputs:
+		v.shifted = true
+	case column.Kind == table.Categorical:
+		v.indicators = linalg.Pick(v.Support, v.ByFrequency())
+	case !v.Discrete():
 		v.findMasses(distinct, counts, len(values))
 	}
 	return v
-}
-
-// chooseInputs says how a categorical variable acts as a cause. Indicators cost the square of their
-// number, and need many rows each to show an interaction.
-func (v *Variable) chooseInputs(rows int) {
-	const fewLevels, mostLevels, rowsEach = 8, 32, 30
-	levels := len(v.Support)
-	v.shifted = levels > fewLevels
-	if !v.shifted || levels <= mostLevels && rows >= rowsEach*levels {
-		v.indicators = linalg.Pick(v.Support, v.ByFrequency())
-	}
 }
 
 // findMasses takes the few values that hold a twentieth of the rows and stand out among their

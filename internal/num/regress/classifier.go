@@ -47,8 +47,11 @@ func FitClassifier(ctx context.Context, x [][]float64, classOfRow []int, classes
 		key[i] = float64(class)
 	}
 	s := newSample(x, len(key), key).heed(ctx, options)
-	if options.forEffects() {
+	switch {
+	case options.forEffects():
 		s.leastSlopes = weakPrior
+	case classes > 2 && !options.Format1:
+		s.leastSlopes /= 20 // so many slopes show their own spread
 	}
 	outputs := outputsFor(classes)
 	joint := outputs

@@ -69,12 +69,10 @@ func (s *sample) emptyDesign(family Family) *design {
 func (s *sample) design(family Family, nuisance [][]float64, kernels ...placedKernel) *design {
 	d, count := s.emptyDesign(family), len(s.scaled)
 	d.add(1, group{variance: 4, fixed: true})
-	// Left to itself, evidence would shrink a weak slope to zero, and its interval with it.
-	slopes := group{variance: 1, lowest: 1 / float64(count)}
-	if family == Adaptive {
+	slopes := group{variance: max(1, s.leastSlopes), lowest: s.leastSlopes}
+	if family == Adaptive && s.leastSlopes <= 1 {
 		slopes.lowest /= 20
 	}
-	slopes.variance, slopes.lowest = max(slopes.variance, s.leastSlopes), max(slopes.lowest, s.leastSlopes)
 	d.add(count, slopes)
 	for _, kernel := range kernels {
 		d.basis.Kernels = append(d.basis.Kernels, kernel.Kernel)

@@ -118,7 +118,8 @@ type sample struct {
 	inputs
 	scalings []Scaling
 	labels   *labelling // nil for none
-	// leastSlopes is a floor under the prior variance of the slopes.
+	// leastSlopes is a floor under the prior variance of the slopes. Left to itself, evidence would
+	// shrink a weak slope to zero.
 	leastSlopes float64
 	// stopped reports that the caller has given up. Passes over the rows then end early, and the fit is void.
 	stopped func() bool
@@ -148,7 +149,7 @@ func shuffled(keys [][]float64, rows int) []int {
 
 // newSample takes the output too, if there is one, to order the rows by.
 func newSample(x [][]float64, rows int, y []float64) *sample {
-	s := &sample{scalings: make([]Scaling, len(x)), stopped: func() bool { return false }}
+	s := &sample{scalings: make([]Scaling, len(x)), leastSlopes: 1 / float64(max(1, len(x))), stopped: func() bool { return false }}
 	if y != nil && len(x) > 0 {
 		s.order = Subsample(x, y, rows)
 	} else if len(x) > 0 {
