@@ -29,6 +29,8 @@ type DiscoverOptions struct {
 	UseNames bool
 	// NameWeights names a weight file to use in place of the built-in names model.
 	NameWeights string
+	// Lags is the largest lag to try in a table that has a time. With zero the data chooses.
+	Lags int
 }
 
 // Suggestion is the order that two linked columns' names suggest.
@@ -58,6 +60,8 @@ type Discovery struct {
 	// SettledByNames has an entry for each edge of Graph: whether it is decided this way only because
 	// the names were used.
 	SettledByNames []bool
+	// Series is nil unless the table has a time. Graph then holds the edges across steps too.
+	Series *Series
 }
 
 // Discover estimates, for every pair of columns, the probability that one directly causes the other.
@@ -70,7 +74,7 @@ func Discover(ctx context.Context, t *table.Table, options DiscoverOptions) (*Di
 	}
 	answer := &Discovery{
 		Graph: found.Graph, Signs: found.Signs, Method: found.Method, RowsUsed: found.RowsUsed, Warnings: found.Warnings,
-		SettledByNames: found.SettledByNames,
+		SettledByNames: found.SettledByNames, Series: newSeries(found.Series),
 	}
 	for _, s := range found.Suggested {
 		answer.Suggested = append(answer.Suggested, Suggestion{found.Graph.Variables[s.Earlier], found.Graph.Variables[s.Later], s.Probability})
@@ -85,6 +89,6 @@ func (o DiscoverOptions) internal() discover.Options {
 	return discover.Options{
 		Method: o.Method, Weights: o.Weights, Effort: o.Effort, Knowledge: o.Knowledge,
 		Threshold: o.Threshold, Seed: o.Seed, Progress: o.Progress, OpenWeights: openWeights,
-		UseNames: o.UseNames, NameWeights: o.NameWeights,
+		UseNames: o.UseNames, NameWeights: o.NameWeights, Lags: o.Lags,
 	}
 }

@@ -29,6 +29,7 @@ and a table that cannot be used does not stop the rest.`,
 		Example: `  etio discover table.csv
   etio discover table.xlsx --exclude id --forbid '*->age' -o graph.svg
   etio discover cells.csv --intervened target --format json
+  etio discover sales.csv --time month --unit store
   etio discover tables/*.csv -o graphs --format json --shard 1/4`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -68,7 +69,11 @@ func writeDiscovery(w io.Writer, format string, answer *api.Discovery) error {
 	case "json":
 		return api.WriteJSON(w, answer)
 	case "svg":
-		return draw.SVG(w, answer.Found.Graph, draw.Options{Signs: answer.Found.Signs})
+		options := draw.Options{Signs: answer.Found.Signs}
+		if answer.Found.Series != nil {
+			options.LaggedSigns = answer.Found.Series.LaggedSigns
+		}
+		return draw.SVG(w, answer.Found.Graph, options)
 	default:
 		return answer.Found.Graph.Write(w, graph.Format(format))
 	}

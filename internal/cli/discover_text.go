@@ -31,9 +31,12 @@ func (d discovered) writeText(w io.Writer) error {
 	fmt.Fprintf(&text, ", method %s\n", d.Method)
 	writeKinds(&text, d.table)
 
-	if len(g.Edges) == 0 {
+	switch {
+	case d.Series != nil:
+		d.writeSeries(&text)
+	case len(g.Edges) == 0:
 		text.WriteString("\nNo edge is likely enough to report.\n")
-	} else {
+	default:
 		d.writeEdges(&text)
 	}
 	if !d.usedNames {
@@ -72,10 +75,7 @@ func (d discovered) writeEdges(text *strings.Builder) {
 	linked, undecided := make([]bool, len(g.Variables)), false
 	for _, i := range order {
 		edge := g.Edges[i]
-		arrow, note := "->", [...]string{"lowers it", "", "raises it"}[d.Signs[i]+1]
-		if d.table.Columns[edge.From].Levels != nil || d.table.Columns[edge.To].Levels != nil {
-			note = "" // labels have no "more" that a reader could guess
-		}
+		arrow, note := "->", d.trend(edge.From, edge.To, d.Signs[i])
 		if !edge.Decided {
 			arrow, note, undecided = "--", "undecided", true
 		}
@@ -95,6 +95,9 @@ func (d discovered) writeEdges(text *strings.Builder) {
 	if undecided {
 		text.WriteString("-- marks a link whose direction the data does not settle. If you know it, say so with --forbid or --require.\n")
 	}
+	for _, edge := range g.Lagged {
+		linked[edge.From], linked[edge.To] = true, true
+	}
 	var alone []string
 	for v, name := range g.Variables {
 		if !linked[v] {
@@ -104,6 +107,13 @@ func (d discovered) writeEdges(text *strings.Builder) {
 	if alone != nil {
 		fmt.Fprintf(text, "No edge found for: %s\n", listNames(alone))
 	}
+}
+
+func (d discovered) trend(from, to, sign int) string {
+	if d.table.Columns[from].Levels != nil || d.table.Columns[to].Levels != nil {
+		return "" // labels have no "more" that a reader could guess
+	}
+	return [...]string{"lowers it", "", "raises it"}[sign+1]
 }
 
 // writeSuggestions tells what the names would say about the edges that the data left open or points the other way.

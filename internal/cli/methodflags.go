@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +25,14 @@ func (f *methodFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.options.Weights, "weights", "", "use the network in this `file`")
 	flags.BoolVar(&f.options.UseNames, "use-names", false, "let the columns' names count as evidence of direction")
 	flags.StringVar(&f.options.NameWeights, "name-weights", "", "judge names with the model in this `file`")
+	flags.Func("lags", "with --time: try lags of up to `N` steps (default: the data chooses)", func(value string) error {
+		lags, err := strconv.Atoi(value)
+		if err != nil || lags < 1 {
+			return errors.New("give a whole number from 1 up")
+		}
+		f.options.Lags = lags
+		return nil
+	})
 	flags.Float64Var(&f.options.Threshold, "threshold", 0.5, "report a pair whose two directions together pass this probability")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "the seed of anything random")
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/discover/diagnose"
+	"github.com/etio/etio/internal/discover/lagged"
 	"github.com/etio/etio/internal/discover/names"
+	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
@@ -22,6 +24,7 @@ type Options struct {
 	Threshold               float64
 	Seed                    uint64
 	Progress                func(stage string, done, total int)
+	Lags                    int
 	UseNames                bool
 	NameWeights             string
 	// OpenWeights returns the content of a weight file, or of built-in weights.
@@ -37,6 +40,8 @@ type Result struct {
 	Warnings       []table.Warning
 	Suggested      []names.Suggestion
 	SettledByNames []bool
+	// Series is nil unless the table has a time.
+	Series *lagged.Result
 }
 
 // Find estimates, for every pair of columns, the probability that one directly causes the other.
@@ -51,15 +56,15 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
+	if err := checkTime(t, options); err != nil {
+		return nil, err
+	}
+	dependence := series.DependentRows(t)
 	t, err = worth.Observations(t)
 	if err != nil {
 		return nil, err
 	}
 	if err := checkSize(t, method); err != nil {
-		return nil, err
-	}
-	constraints, err := options.Knowledge.Resolve(t.Names())
-	if err != nil {
 		return nil, err
 	}
 	named, err := readNames(t, options)
@@ -74,15 +79,16 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 		return nil, fmt.Errorf("a table needs two usable columns, and all here but %q are constant or copies of it", t.Columns[report.Keep[0]].Name)
 	}
 
-	views, err := worth.NewViews(ctx, t, options.Seed)
-	if err != nil {
-		return nil, err
+	run := estimator.onRows
+	if t.Design.Time != nil {
+		run = estimator.onSeries
 	}
-	found, err := estimator.onViews(ctx, t, views, report.Keep, constraints)
+	found, err := run(ctx, t, report.Keep, options)
 	if err != nil {
 		return nil, err
 	}
 
+	constraints := found.constraints
 	threshold := cmp.Or(options.Threshold, 0.5)
 	fromData, err := graph.FromProbabilities(t.Names(), found.probability, threshold, constraints)
 	if err != nil {
@@ -97,12 +103,41 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	}
 	settled := names.Settled(g, fromData)
 	g.Confounded = found.confounded
+	if found.series != nil {
+		addLagged(g, found.series)
+	}
 	return &Result{
-		Graph: g, Signs: signsInViews(views, g), Method: method, RowsUsed: found.rowsUsed,
+		Graph: g, Signs: found.signs(g), Series: found.series, Method: method, RowsUsed: found.rowsUsed,
 		Suggested: named.Suggest(g, constraints), SettledByNames: settled,
-		Warnings: slices.Concat(t.Warnings, report.Warnings, views.Warnings, found.warnings,
+		Warnings: slices.Concat(t.Warnings, report.Warnings, dependence, found.warnings,
 			diagnose.Density(len(g.Edges), len(report.Keep)), settledWarnings(g, settled)),
 	}, nil
+}
+
+// A search is a method's estimate for a whole table, with what it takes to make a graph of it.
+type search struct {
+	estimate
+	constraints *graph.Constraints
+	signs       func(g *graph.Graph) []int
+	series      *lagged.Result
+}
+
+// onRows runs the method on a table that has no time.
+func (method estimator) onRows(ctx context.Context, t *table.Table, keep []int, options Options) (*search, error) {
+	constraints, err := options.Knowledge.Resolve(t.Names())
+	if err != nil {
+		return nil, err
+	}
+	views, err := worth.NewViews(ctx, t, options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	found, err := method.onViews(ctx, t, views, keep, constraints)
+	if err != nil {
+		return nil, err
+	}
+	found.warnings = slices.Concat(views.Warnings, found.warnings)
+	return &search{estimate: found, constraints: constraints, signs: func(g *graph.Graph) []int { return signsInViews(views, g) }}, nil
 }
 
 // widened places probabilities over the kept columns, which may be nil, in a matrix over all columns.

@@ -131,9 +131,6 @@ func (a *Axis) Label(step int) string {
 
 // TooShort returns the error for a series that has fewer usable steps than a question needs.
 func (a *Axis) TooShort(usable, needed int) error {
-	if usable < len(a.Rows)/2 {
-		return timeError(a.time, "short", "too few steps: only %d of the %d rows follow on enough earlier steps of %s, and at least %d must",
-			usable, len(a.Rows), a.Clock, needed)
-	}
-	return timeError(a.time, "short", "too few steps: %d can be used, and at least %d are needed", usable, needed)
+	return timeError(a.time, "short", "too few steps: %d of the %d rows have the earlier steps that the lags need (a step is %s), and at least %d must",
+		usable, len(a.Rows), a.Clock, needed)
 }

@@ -40,6 +40,9 @@ type Discovery struct {
 	Columns   []Column          `json:"columns"`
 	SetAside  []table.SetAside  `json:"set_aside"`
 	Warnings  []table.Warning   `json:"warnings"`
+	// Step and Transforms tell how a series was read.
+	Step       string              `json:"step,omitempty"`
+	Transforms map[string][]string `json:"transforms,omitempty"`
 
 	// These serve the other formats.
 	Found     *etio.Discovery `json:"-"`
@@ -64,12 +67,19 @@ func (c *Client) Discover(ctx context.Context, request DiscoverRequest) (*Discov
 	for i, edge := range document.Edges {
 		edges[i] = Edge{edge, found.SettledByNames[i]}
 	}
-	return &Discovery{
+	answer := &Discovery{
 		Document: document, Edges: edges, Suggested: append([]etio.Suggestion{}, found.Suggested...),
 		Method: found.Method, RowCount: t.Rows(), RowsUsed: found.RowsUsed,
 		Columns: columnsOf(t), SetAside: append([]table.SetAside{}, t.SetAside...), Warnings: c.Envelope(found.Warnings).Warnings,
 		Found: found, Table: t, UsedNames: options.UseNames,
-	}, nil
+	}
+	if found.Series != nil {
+		answer.Step, answer.Transforms = found.Series.Step, map[string][]string{}
+		for j, transform := range found.Series.Transforms {
+			answer.Transforms[t.Columns[j].Name] = transform.Steps()
+		}
+	}
+	return answer, nil
 }
 
 func columnsOf(t *table.Table) []Column {
