@@ -3,6 +3,7 @@ package etio
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/etio/etio/graph"
@@ -43,6 +44,9 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	}
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
+	}
+	if t.Design.Time != nil {
+		return nil, errors.New("a fitted model cannot honour `time`")
 	}
 	t, err := worth.Observations(t)
 	if err != nil {

@@ -1,6 +1,7 @@
 package etio
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,9 @@ import (
 
 // conformed returns a supplied graph over the table's columns, directed by the knowledge.
 func conformed(supplied *graph.Graph, t *table.Table, knowledge *graph.Knowledge) (*graph.Graph, error) {
+	if len(supplied.Lagged) > 0 && t.Design.Time == nil {
+		return nil, errors.New("the graph has edges with lags, so it needs the column that orders the rows; name it with `time`")
+	}
 	aligned, err := supplied.Align(t.Names())
 	if err != nil {
 		for _, aside := range t.SetAside {
