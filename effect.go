@@ -42,6 +42,10 @@ type EffectOptions struct {
 	// Estimator is "robust" (doubly robust and cross-fitted), "linear" (least squares), "model" (a simulation
 	// through the fitted mechanisms), or "auto", the default: robust, unless only the model can answer.
 	Estimator string
+	// By names a column that comes before the cause, to get the effect in each of its groups or quartile bands.
+	By string
+	// RowEffects asks for each row's expected effect too.
+	RowEffects bool
 }
 
 const autoEstimator, robustEstimator, linearEstimator, modelEstimator = "auto", "robust", "linear", "model"
@@ -93,7 +97,7 @@ func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, err
 		return nil, err
 	}
 	obstacle := question.NeedsModel(m.dag)
-	auto := cmp.Or(options.Estimator, autoEstimator) == autoEstimator
+	auto := cmp.Or(options.Estimator, autoEstimator) == autoEstimator && options.By == "" && !options.RowEffects
 	plain := m.Table().Design == table.Design{}
 	if options.Estimator == modelEstimator || auto && (obstacle != nil || m.contents.format1 || plain && question.Subgroup.SetsValues()) {
 		return m.simulatedEffect(ctx, options)
@@ -111,7 +115,7 @@ func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, err
 	if err != nil {
 		return nil, err
 	}
-	return whole.answer(ctx, question, found, slices.Concat(m.Warnings(), warnings, m.suspectWarning(graphs.Suspects(found))))
+	return whole.answer(ctx, options, question, found, slices.Concat(m.Warnings(), warnings, m.suspectWarning(graphs.Suspects(found))))
 }
 
 // statedEffect takes the user's word for what identifies the effect. A graph, if there is one, may gainsay it.
@@ -151,7 +155,7 @@ func statedEffect(ctx context.Context, t *table.Table, supplied *graph.Graph, op
 	if err != nil {
 		return nil, err
 	}
-	return p.answer(ctx, question, found, slices.Concat(t.Warnings, faults, warnings))
+	return p.answer(ctx, options, question, found, slices.Concat(t.Warnings, faults, warnings))
 }
 
 // simulatedEffect answers through the mechanisms.
@@ -175,11 +179,11 @@ func (m *Model) simulatedEffect(ctx context.Context, options EffectOptions) (*Ef
 	if err != nil {
 		return nil, err
 	}
-	return m.answer(ctx, question, found, slices.Concat(m.Warnings(), warnings, uncovered))
+	return m.answer(ctx, options, question, found, slices.Concat(m.Warnings(), warnings, uncovered))
 }
 
 // answer completes what an estimator found, with the warnings that are known so far.
-func (p profile) answer(ctx context.Context, q effect.Question, found *effect.Answer, warnings []table.Warning) (*Effect, error) {
+func (p profile) answer(ctx context.Context, options EffectOptions, q effect.Question, found *effect.Answer, warnings []table.Warning) (*Effect, error) {
 	dependent, err := effect.DependentRows(ctx, q, found)
 	if err != nil {
 		return nil, err
@@ -187,7 +191,18 @@ func (p profile) answer(ctx context.Context, q effect.Question, found *effect.An
 	answer := p.effectOf(q, found)
 	answer.Warnings = slices.Concat(answer.Identification.warning(answer), warnings, p.estimateWarnings(q, found), dependent)
 	if len(found.Plans) > 0 && found.Plans[0].Design != nil {
-		return answer, p.addDesign(answer, q, found.Plans[0])
+		err = p.addDesign(answer, q, found.Plans[0])
+	} else {
+		err = addSensitivity(ctx, answer, found)
+	}
+	if err == nil && options.By != "" {
+		err = p.addGroups(ctx, answer, q, found, options.By)
+	}
+	if err == nil && options.RowEffects {
+		err = addRowEffects(ctx, answer, q, found)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return answer, nil
 }

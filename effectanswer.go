@@ -82,6 +82,16 @@ type Effect struct {
 	// Overlap and Balance are those of the likeliest adjustment, in the contrast that the table supports least.
 	Overlap *Overlap  `json:"overlap,omitempty"`
 	Balance []Balance `json:"balance,omitempty"`
+	// Sensitivity is set where the answer rests on having measured the confounders.
+	Sensitivity *Sensitivity `json:"sensitivity,omitempty"`
+	// Groups are those of the column By, and HeterogeneityP the chance of differences as large as theirs if
+	// the effect is the same in all. They, and RowEffects, are those of the likeliest adjustment.
+	By             string   `json:"by,omitempty"`
+	Groups         []Group  `json:"groups,omitempty"`
+	HeterogeneityP *float64 `json:"heterogeneity_p,omitempty"`
+	// RowEffects are in the table's order, less the rows that were left out. Heterogeneity checks them, if they differ.
+	RowEffects    []RowEffect    `json:"-"`
+	Heterogeneity *Heterogeneity `json:"heterogeneity_check,omitempty"`
 	// Study is set for an instrument or a panel, and EventStudy for a policy that units adopt.
 	Study      *Study          `json:"study,omitempty"`
 	Instrument *Instrument     `json:"instrument,omitempty"`

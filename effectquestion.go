@@ -53,8 +53,18 @@ func (p profile) question(options EffectOptions) (effect.Question, []table.Warni
 		warnings = append(warnings, rangeWarning(cause, min(step.From, step.To), max(step.From, step.To))...)
 	}
 	subgroup, subgroupWarnings, err := p.subgroup(q.Cause, takeArmFilter(&q, cause, options.Where))
+	if err != nil {
+		return q, nil, err
+	}
 	q.Subgroup = subgroup
-	return q, append(warnings, subgroupWarnings...), err
+	if options.By != "" {
+		by, err := p.table.Index(options.By)
+		if err != nil {
+			return q, nil, fmt.Errorf("`by`: %w", err)
+		}
+		q.Subgroup.Variables = append(q.Subgroup.Variables, by)
+	}
+	return q, append(warnings, subgroupWarnings...), nil
 }
 
 func chooseSteps(cause *scm.Variable, from, to *Value) ([]scm.Step, error) {

@@ -74,11 +74,7 @@ func checkText(result *etio.CheckResult) string {
 	}
 	text.WriteString("\nWorst first:\n")
 	for i, finding := range result.Findings[:min(len(result.Findings), listedFindings)] {
-		p := "p < 0.0001"
-		if finding.PValue >= 0.0001 {
-			p = fmt.Sprintf("p = %.2g", finding.PValue)
-		}
-		fmt.Fprintf(&text, "%3d. %s (correlation %.2f, %s)\n", i+1, finding.Message, finding.Correlation, p)
+		fmt.Fprintf(&text, "%3d. %s (correlation %.2f, %s)\n", i+1, finding.Message, finding.Correlation, formatP(finding.PValue))
 	}
 	if more := len(result.Findings) - listedFindings; more > 0 {
 		fmt.Fprintf(&text, "     and %d more, listed by --format json\n", more)

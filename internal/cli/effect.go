@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,12 +11,14 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/internal/app/api"
+	"github.com/etio/etio/internal/base/atomicfile"
 )
 
 func effectCommand() *cobra.Command {
 	var (
-		q       question
-		request api.EffectRequest
+		q          question
+		request    api.EffectRequest
+		rowEffects string
 	)
 	cmd := &cobra.Command{
 		Use:   "effect TABLE --cause X --outcome Y",
@@ -46,16 +49,26 @@ it discovers the graph, and averages over those that the data allows. TABLE may 
 	})
 	flags.BoolVar(&request.Options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
 	registerDesign(flags, &request.Options)
+	flags.StringVar(&request.Options.By, "by", "", "also give the effect in each group, or quartile band, of this `column`")
+	flags.StringVar(&rowEffects, "row-effects", "", "write each row's expected effect to this CSV `file`")
 	requireFlags(cmd, "cause", "outcome")
 	cmd.MarkFlagsRequiredTogether("from", "to")
 	cmd.MarkFlagsMutuallyExclusive("adjust", "adjust-all")
 	return q.attach(cmd, []string{"text", "json", "csv"}, func(source api.ModelSource) error {
-		request.ModelSource = source
+		if rowEffects == "-" || rowEffects != "" && filepath.Clean(rowEffects) == filepath.Clean(q.output.path) {
+			return wrongCall(errors.New("--row-effects needs a file of its own"))
+		}
+		request.ModelSource, request.Options.RowEffects = source, rowEffects != ""
 		answer, err := ask(cmd, (*api.Client).Effect, request)
 		if err != nil {
 			return err
 		}
 		printWarnings(cmd, answer.Envelope.Warnings)
+		if rowEffects != "" {
+			if err := atomicfile.Write(rowEffects, answer.WriteRowEffects); err != nil {
+				return err
+			}
+		}
 		return writeAnswer(cmd, &q.output, q.format, answer, func(w io.Writer) error {
 			if q.format == "csv" {
 				return writeContrasts(w, answer.Effect)

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -29,6 +31,22 @@ func TestEffectsAgreeWithTheirPublishedReferences(t *testing.T) {
 		contrast := jsonOf[struct{ Contrasts []struct{ Estimate float64 } }](t, args...).Contrasts[0]
 		if math.Abs(contrast.Estimate-study.estimate) > study.margin {
 			t.Errorf("%s: %g, want %g", study.file, contrast.Estimate, study.estimate)
+		}
+	}
+}
+
+func TestRowEffectsKeepTheTablesRows(t *testing.T) {
+	text := "site,arm,cured,n\n"
+	for i, count := range []int{40, 10, 25, 25, 0, 30, 30, 20, 40} {
+		text += fmt.Sprintf("%s,%d,%d,%d\n", []string{"north", "north", "south"}[i/3], i/2%2, i%2, count)
+	}
+	tablePath, graphPath := fileWith(t, "counts.csv", text), fileWith(t, "graph.txt", "site -> arm\nsite -> cured\narm -> cured\n")
+	for _, design := range [][]string{{"--adjust", "site"}, {"--graph", graphPath}} {
+		path := filepath.Join(t.TempDir(), "rows.csv")
+		outputOf(t, append([]string{"effect", tablePath, "--cause", "arm", "--outcome", "cured", "--frequency", "n", "--row-effects", path}, design...)...)
+		lines := strings.Fields(string(contentOf(t, path)))
+		if len(lines) != 10 || lines[0] != "row,effect,low,high" || lines[5] != "5,,," || strings.Contains(lines[9], ",,") {
+			t.Errorf("%v: %q", design, lines)
 		}
 	}
 }

@@ -44,6 +44,8 @@ func effectText(answer *api.Effect, where []string) string {
 	if answer.Discovered || effect.PathProbability < 1 {
 		writePathDoubt(&text, effect)
 	}
+	writeGroups(&text, effect)
+	writeHeterogeneity(&text, effect)
 	writePaths(&text, effect)
 	writeCurve(&text, effect)
 	return text.String()
@@ -113,6 +115,7 @@ func writeIdentification(text *strings.Builder, effect *etio.Effect) {
 		fmt.Fprintf(text, "Balance: the largest imbalance was %.2f (%s), and after adjustment is %.2f (%s).\n",
 			math.Abs(worst.Before), words.Printable(worst.Variable), math.Abs(left.After), words.Printable(left.Variable))
 	}
+	writeSensitivity(text, effect)
 	if len(id.Alternatives) == 0 {
 		return
 	}

@@ -56,3 +56,10 @@ func listNames(names []string) string {
 	}
 	return strings.Join(shown, ", ")
 }
+
+func formatP(p float64) string {
+	if p < 0.0001 {
+		return "p < 0.0001"
+	}
+	return fmt.Sprintf("p = %.2g", p)
+}

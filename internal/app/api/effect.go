@@ -29,11 +29,19 @@ type Effect struct {
 	Discovered bool `json:"discovered"`
 	FromGraph  bool `json:"-"`
 	*etio.Effect
+
+	table *table.Table
+	// expanded tells that the rows' effects are those of a frequency table's observations.
+	expanded bool
 }
 
 // Effect estimates the effect, with its interval. It discovers a graph only if the question needs one.
 func (c *Client) Effect(ctx context.Context, request EffectRequest) (*Effect, error) {
-	input, err := c.prepare(ctx, request.ModelSource, slices.Concat(request.Options.Adjust, request.Options.Instrument)...)
+	named := slices.Concat(request.Options.Adjust, request.Options.Instrument)
+	if request.Options.By != "" {
+		named = append(named, request.Options.By)
+	}
+	input, err := c.prepare(ctx, request.ModelSource, named...)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +49,7 @@ func (c *Client) Effect(ctx context.Context, request EffectRequest) (*Effect, er
 	if err != nil {
 		return nil, err
 	}
-	answer := &Effect{FromGraph: options.NeedsGraph(input.table)}
+	answer := &Effect{FromGraph: options.NeedsGraph(input.table), table: input.table}
 	if answer.FromGraph || input.model != nil || input.options.Graph != nil {
 		err = answer.askModel(ctx, input, options)
 	} else {
@@ -62,6 +70,7 @@ func (e *Effect) askModel(ctx context.Context, input prepared, options etio.Effe
 		return err
 	}
 	e.Discovered = e.FromGraph && model.Discovered()
+	e.expanded = e.table.Design.Frequency != nil && model.Table().Design.Frequency == nil
 	e.Effect, err = model.Effect(ctx, options)
 	return err
 }

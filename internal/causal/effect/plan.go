@@ -25,6 +25,9 @@ type Plan struct {
 	Found     *estimate.Answer
 	// Design is set if an instrument or a panel gave what was found.
 	Design *design.Answer
+
+	// adjustment is what was asked, if adjusting gave it.
+	adjustment *estimate.Question
 }
 
 // run estimates the effect as the plan says. A plan that identifies nothing adjusts as best it can.
@@ -48,6 +51,7 @@ func (p *Plan) run(ctx context.Context, q Question) error {
 	case graph.FrontDoor:
 		p.Found, err = estimate.FrontDoor(ctx, question, columnsOf(t, p.Mediators))
 	default:
+		p.adjustment = &question
 		p.Found, err = estimate.Effect(ctx, question)
 	}
 	return err
@@ -128,7 +132,7 @@ func Stated(ctx context.Context, q Question, stated graph.Identification, suppli
 	return answer, err
 }
 
-var errSubgroupAfterCause = errors.New("`where` may only name columns that come before the cause; for the rows with one value of the cause, use `on=treated` or `on=untreated`")
+var errSubgroupAfterCause = errors.New("`where` and `by` may only name columns that come before the cause; for the rows with one value of the cause, use `on=treated` or `on=untreated`")
 
 func intervalOf(i estimate.Interval) Interval { return Interval{i.Estimate, i.Low, i.High} }
 

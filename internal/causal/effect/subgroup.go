@@ -17,7 +17,7 @@ const FewRows = 20
 // Subgroup is the rows over which an effect is averaged.
 type Subgroup struct {
 	Rows []int
-	// Variables are those that narrowed it.
+	// Variables are those that narrow it, or divide it into groups.
 	Variables []int
 
 	// natural holds the rows before any narrowing, and manipulated tells that experiments set other
