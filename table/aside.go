@@ -116,7 +116,9 @@ func endsInID(word string) bool {
 		!slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
-func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+func hasWord(list, word string) bool {
+	return strings.Contains(list, word) && slices.Contains(strings.Fields(list), word) // the first test is the quick one
+}
 
 // splitWords cuts "PassengerId" and "passenger_id" alike into lower-case words.
 func splitWords(name string) []string {

@@ -80,7 +80,13 @@ func (c *collector) start(sample []record) error {
 	if c.header >= 0 {
 		titles, c.headerCells = sample[:c.header], sample[c.header].cells
 		names, rowNames = c.alignHeader(sample[c.firstData:])
-		c.skipped.add("below the header as units", sample[c.header+1:c.firstData]...)
+		units := sample[c.header+1 : c.firstData]
+		if len(units) > 0 && c.joinGroups(names, sample[c.header], units[0]) {
+			units = units[1:]
+		} else if len(titles) > 0 && repeatsName(names) && c.joinGroups(names, titles[len(titles)-1], sample[c.header]) {
+			titles = titles[:len(titles)-1]
+		}
+		c.skipped.add("below the header as units", units...)
 	}
 	c.skipped.add("above the table", titles...)
 	switch {
@@ -99,6 +105,30 @@ func (c *collector) start(sample []record) error {
 		}
 	}
 	return nil
+}
+
+// joinGroups names the columns after two rows, as in "before mass" and "after mass", if the upper
+// one has merged cells.
+func (c *collector) joinGroups(names []string, upper, lower record) bool {
+	if c.typed == nil {
+		return false
+	}
+	groups := c.typed.spread(upper.line)
+	if slices.Equal(groups, upper.cells) || len(groups) != len(names) {
+		return false
+	}
+	for j, name := range lower.cells {
+		names[j] = name
+		if groups[j] != name {
+			names[j] = strings.TrimSpace(groups[j] + " " + name)
+		}
+	}
+	return true
+}
+
+func repeatsName(names []string) bool {
+	named := slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool { return name == "" })
+	return len(named) > len(slices.Compact(named))
 }
 
 // alignHeader returns a name for each cell of a row, and whether it added one for R's row names.

@@ -8,18 +8,14 @@ import (
 )
 
 // warnOfCodes names numbers that look like a survey's codes for a missing answer.
-func (r *reading) warnOfCodes(t *Table, column *Column) {
-	codes := suspectCodes(column.Values)
-	if len(codes) == 0 {
-		return
-	}
+func (r *reading) warnOfCodes(d *draft, drafts []*draft) {
 	var spelled, advice []string
-	for _, code := range codes {
+	for _, code := range d.codes {
 		scope := ""
-		if slices.ContainsFunc(t.Columns, func(other Column) bool {
-			return other.Levels == nil && slices.Contains(other.Values, code) && !slices.Contains(suspectCodes(other.Values), code)
+		if slices.ContainsFunc(drafts, func(other *draft) bool {
+			return other.settled && !slices.Contains(other.codes, code) && slices.Contains(other.cells, code)
 		}) {
-			scope = column.Name + "=" // elsewhere it is a true value
+			scope = d.name + "=" // elsewhere it is a true value
 		}
 		setting := fmt.Sprint(scope, code)
 		if strings.ContainsAny(setting, " \"'`") {
@@ -27,27 +23,40 @@ func (r *reading) warnOfCodes(t *Table, column *Column) {
 		}
 		spelled, advice = append(spelled, fmt.Sprint(code)), append(advice, "`missing="+setting+"`")
 	}
-	r.warn("possible-missing-code", []string{column.Name}, "column %q has %s, far from its other values; if that means missing, say %s",
-		column.Name, strings.Join(spelled, " and "), strings.Join(advice, " "))
+	r.warn("possible-missing-code", []string{d.name}, "column %q has %s, far from its other values; if that means missing, say %s",
+		d.name, strings.Join(spelled, " and "), strings.Join(advice, " "))
 }
 
 func isUsualCode(value float64) bool {
-	size := math.Abs(value)
-	switch {
-	case value > 0 && size < 9, value < -1 && size < 7:
-		return false
-	case size < 10:
-		return value < 0 && size == math.Trunc(size) || size == 9
-	}
-	switch size {
-	case 77, 88, 97, 98, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.25, 7777, 8888, 9998, 9999, 9999.9, 99999, 999999:
+	switch math.Abs(value) {
+	case 1, 7, 8:
+		return value < 0
+	case 9, 77, 88, 97, 98, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.25, 7777, 8888, 9998, 9999, 9999.9, 99999, 999999:
 		return true
 	}
 	return false
 }
 
+// extremes passes over NaN.
+func extremes(values []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, value := range values {
+		if value < low {
+			low = value
+		}
+		if value > high {
+			high = value
+		}
+	}
+	return low, high
+}
+
 // suspectCodes returns the usual codes, such as -9 or 99, that stand far outside the other values.
 func suspectCodes(values []float64) []float64 {
+	lowest, highest := extremes(values)
+	if !isUsualCode(lowest) && !isUsualCode(highest) {
+		return nil
+	}
 	counts := map[float64]int{}
 	low, high, whole := math.Inf(1), math.Inf(-1), true
 	for _, value := range values {

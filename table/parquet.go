@@ -155,7 +155,7 @@ func (r *reading) readPart(ctx context.Context, file *parquet.File, keys []parti
 			continue
 		}
 		c.cells = slices.Grow(c.cells, r.rows-len(c.cells))
-		c.categorical = c.categorical || described[names[j]].Categorical
+		c.categorical, c.ordered = described[names[j]].Categorical, described[names[j]].Ordered
 		if j >= len(stored) {
 			value := []byte(keys[slices.IndexFunc(keys, func(key partitionKey) bool { return key.name == names[j] })].value)
 			for range rows {
@@ -183,7 +183,7 @@ func (r *reading) declare(c *rawColumn, field *parquetField) {
 	if field.Tick != 0 && len(c.cells) == 0 {
 		r.warn("duration-column", []string{c.name}, "column %q holds durations, which are read as seconds", c.name)
 	}
-	c.single, c.ordered = field.kind == parquet.Float, field.Ordered
+	c.single = field.kind == parquet.Float
 	for _, label := range field.Order {
 		c.listLabel(label)
 	}
@@ -203,6 +203,7 @@ func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column,
 	defer pages.Close()
 	store, values := field.storer(c, &r.options), make([]parquet.Value, min(rows, 1024))
 	listsLabels := field.Categorical && !field.Unlisted && field.kind == parquet.ByteArray
+	plain := field.kind == parquet.Double // the commonest, so it is spared the call
 	idle := c.unwanted != "" && !r.needs(c)
 	var listed parquet.Dictionary
 	for left := rows; ctx.Err() == nil; {
@@ -229,11 +230,14 @@ func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column,
 				return nil
 			}
 			count, err = reader.ReadValues(values)
-			for _, value := range values[:count] {
-				if value.IsNull() {
+			for i := range values[:count] {
+				switch value := &values[i]; {
+				case value.IsNull():
 					c.cells = append(c.cells, math.NaN())
-				} else {
-					store(value)
+				case plain:
+					c.addNumber(value.Double(), &r.options)
+				default:
+					store(*value)
 				}
 			}
 		}

@@ -16,6 +16,8 @@ type source interface {
 type typedSource interface {
 	// storeRow adds the record of that line to the columns. The lines come in order.
 	storeRow(line int, columns []*rawColumn, options *Options)
+	// spread gives the texts of that line with each merged value in all the columns of its range.
+	spread(line int) []string
 }
 
 // record is a line of text or a row of a sheet.

@@ -21,7 +21,8 @@ type draft struct {
 	settled bool // its cells have become numbers
 
 	result   Column
-	fault    error // the bad cell for which it is set aside
+	fault    error     // the bad cell for which it is set aside
+	codes    []float64 // that may stand for missing cells
 	warnings []Warning
 }
 
@@ -62,9 +63,9 @@ func (r *reading) table(ctx context.Context) (*Table, error) {
 	if err := r.addDesign(t, marks); err != nil {
 		return nil, err
 	}
-	for j := range t.Columns {
-		if t.Columns[j].Levels == nil && r.options.Like == nil {
-			r.warnOfCodes(t, &t.Columns[j])
+	for _, d := range drafts {
+		if len(d.codes) > 0 {
+			r.warnOfCodes(d, drafts)
 		}
 	}
 	r.warnOfFrequencies(t)
@@ -316,7 +317,7 @@ func (r *reading) completeNumbers(d *draft, marks markEvidence) error {
 	case !insisted && countsRows(d.cells):
 		r.warn("possible-counter", []string{d.name}, "column %q takes each whole number up to the number of rows once; if it only numbers them, leave it out with `exclude`", d.name)
 	}
-	d.result.Kind = inferKind(d.cells)
+	d.result.Kind, d.codes = inferKind(d.cells), suspectCodes(d.cells)
 	return nil
 }
 

@@ -179,6 +179,16 @@ func (s *sheet) storeRow(line int, columns []*rawColumn, options *Options) {
 	}
 }
 
+func (s *sheet) spread(line int) []string {
+	texts := make([]string, s.Right)
+	for j, value := range s.Rows[slices.IndexFunc(s.Rows, func(row xlsx.Row) bool { return row.Line == line })].Cells {
+		if j < s.Right {
+			texts[j] = value.Text
+		}
+	}
+	return texts[s.Left:]
+}
+
 func (c *rawColumn) addSheetCell(value xlsx.Cell, options *Options) {
 	switch value.Kind {
 	case xlsx.Text:

@@ -65,6 +65,16 @@ func TestMergedValueHoldsForItsRange(t *testing.T) {
 	}
 }
 
+func TestMergedGroupsNameTheirColumns(t *testing.T) {
+	content := workbook(t, [][]any{{"pre", nil, "post"}, {"a", "b", "a", "b"}, {1.5, 2, 3, 4}, {2.5, 3, 4, 5}}, func(book *excelize.File) {
+		_ = book.MergeCell("Sheet1", "A1", "B1")
+		_ = book.MergeCell("Sheet1", "C1", "D1")
+	})
+	if got := read(t, content, table.Options{}); strings.Join(got.Names(), ",") != "pre a,pre b,post a,post b" || codes(got) != "" {
+		t.Errorf("got %v, %v", got.Names(), got.Warnings)
+	}
+}
+
 // formatted has a column whose values, in the given format, come only after many rows.
 func formatted(t testing.TB, name string, style excelize.Style, values ...float64) string {
 	rows := [][]any{{name, "x"}}

@@ -82,7 +82,7 @@ func ranksOnAny(scales, keys []string) []float64 {
 	}
 	for _, trim := range [...][2]int{{0, 0}, {1, 0}, {0, 1}} {
 		for _, scale := range scales {
-			if ranks := ranksOn(strings.Split(scale, ","), phrases, trim[0], trim[1]); ranks != nil {
+			if ranks := ranksOn(scale, phrases, trim[0], trim[1]); ranks != nil {
 				return ranks
 			}
 		}
@@ -91,14 +91,17 @@ func ranksOnAny(scales, keys []string) []float64 {
 }
 
 // ranksOn leaves out the first and last words of each phrase, if they are the same in all.
-func ranksOn(steps []string, phrases [][]string, first, last int) []float64 {
+func ranksOn(scale string, phrases [][]string, first, last int) []float64 {
 	var ranks []float64
 	for _, phrase := range phrases {
 		end := len(phrase) - last
 		if end <= first || !slices.Equal(phrase[:first], phrases[0][:first]) || !slices.Equal(phrase[end:], phrases[0][len(phrases[0])-last:]) {
 			return nil
 		}
-		step := slices.Index(steps, strings.Join(phrase[first:end], " "))
+		label, step := strings.Join(phrase[first:end], " "), -1
+		if strings.Contains(scale, label) {
+			step = slices.Index(strings.Split(scale, ","), label)
+		}
 		if step < 0 {
 			return nil
 		}
@@ -121,6 +124,9 @@ func parseBand(key string) (b band, ok bool) {
 	if key == "none" || key == "never" {
 		return band{}, true
 	}
+	if !strings.ContainsAny(key, "0123456789") {
+		return band{}, false
+	}
 	var numbers []float64
 	for _, match := range bandNumber().FindAllStringSubmatch(key, 3) {
 		sign := match[2]
@@ -134,7 +140,7 @@ func parseBand(key string) (b band, ok bool) {
 		numbers = append(numbers, number)
 	}
 	isRange := strings.ContainsAny(key, "-–—~[]") || strings.Contains(key, "to") || strings.Contains(key, " and ")
-	if len(numbers) == 0 || len(numbers) > 2 || len(numbers) == 2 && !isRange {
+	if len(numbers) > 2 || len(numbers) == 2 && !isRange {
 		return band{}, false
 	}
 	b.low, b.high = numbers[0], numbers[len(numbers)-1]
