@@ -89,7 +89,8 @@ func newCategory(spellings map[string]int) category {
 		}
 	}
 	c.key = cell.Key(c.label)
-	if number, unit, ok := cell.Parse(c.key); ok && unit == "" {
+	number, unit, ok := cell.Parse(c.key)
+	if ok && unit == "" {
 		c.number = number.With('.')
 	}
 	return c
@@ -108,7 +109,8 @@ func labelsOf(categories []category) []string {
 func (c *rawColumn) order(categories []category) bool {
 	rank := map[string]float64{}
 	for _, category := range categories {
-		if place, listed := c.ranks[category.label]; listed {
+		place, listed := c.ranks[category.label]
+		if listed {
 			rank[category.label] = float64(place)
 		}
 	}
@@ -167,7 +169,8 @@ func (r *reading) levelFinder(c *rawColumn, levels []string) func(text string) (
 		if !found && !missing {
 			level, found = index[cell.Key(text)]
 		}
-		if number, ok := cell.Plain([]byte(text)); !found && ok && !number.Doubtful {
+		number, ok := cell.Plain([]byte(text))
+		if !found && ok && !number.Doubtful {
 			level, found = byNumber[number.Value]
 		}
 		if found {
@@ -181,7 +184,8 @@ func (r *reading) levelFinder(c *rawColumn, levels []string) func(text string) (
 func (r *reading) withUnseen(c *rawColumn, levels []string) []string {
 	find := r.levelFinder(c, levels)
 	for _, text := range c.texts {
-		if _, found := find(text.text); !found {
+		_, found := find(text.text)
+		if !found {
 			levels = append(levels, text.text)
 		}
 	}
@@ -213,7 +217,8 @@ func (r *reading) toSpellings(c *rawColumn) (levels []string) {
 			continue
 		}
 		numbers[text.text] = math.Inf(1)
-		if number, ok := cell.Plain([]byte(text.text)); ok {
+		number, ok := cell.Plain([]byte(text.text))
+		if ok {
 			numbers[text.text] = number.With('.')
 		}
 	}

@@ -147,7 +147,7 @@ func (r *reading) countParquetRows(file *parquet.File) error {
 func (r *reading) readPart(ctx context.Context, file *parquet.File, keys []partitionKey, names []string) error {
 	described, err := frame.Describe(file.Lookup)
 	if err != nil {
-		return fmt.Errorf("the Parquet file is damaged: %w", err)
+		r.warn("unread-metadata", nil, "the file's categories, durations and index may be read as plain columns, because of %v", err)
 	}
 	stored, rows := file.Root().Columns(), int(file.NumRows())
 	for j, c := range r.columns {
@@ -172,7 +172,8 @@ func (r *reading) readPart(ctx context.Context, file *parquet.File, keys []parti
 
 // declare notes what the file's types say of the column.
 func (r *reading) declare(c *rawColumn, field *parquetField) {
-	switch holds := field.holds(); {
+	holds := field.holds()
+	switch {
 	case holds == asideNested:
 		c.aside = holds
 	case holds == asideDate:
@@ -217,7 +218,8 @@ func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column,
 		if page.NumValues() > int64(left) {
 			return errors.New("it has more values than the file has rows")
 		}
-		if dictionary := page.Dictionary(); listsLabels && dictionary != nil && dictionary != listed {
+		dictionary := page.Dictionary()
+		if listsLabels && dictionary != nil && dictionary != listed {
 			listed = dictionary
 			for i := range int32(min(dictionary.Len(), maxTexts)) {
 				c.listLabel(string(dictionary.Index(i).ByteArray()))
@@ -231,7 +233,8 @@ func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column,
 			}
 			count, err = reader.ReadValues(values)
 			for i := range values[:count] {
-				switch value := &values[i]; {
+				value := &values[i]
+				switch {
 				case value.IsNull():
 					c.cells = append(c.cells, math.NaN())
 				case plain:

@@ -103,6 +103,13 @@ func TestArrowSchema(t *testing.T) {
 	}
 }
 
+func TestBrokenMetadataLeavesParquetsOwnTypes(t *testing.T) {
+	got := read(t, string(polarsFile(t, polarsSchema[:200])), table.Options{})
+	if len(got.Columns) != 3 || codes(got) != "unread-metadata" {
+		t.Errorf("got %s, %v", show(got), got.Warnings)
+	}
+}
+
 // FuzzFrameMetadata changes only the metadata, which FuzzRead seldom does without breaking the footer.
 func FuzzFrameMetadata(f *testing.F) {
 	f.Add(pandasMetadata, uint8(9))

@@ -27,10 +27,12 @@ type parquetField struct {
 
 func describeField(column *parquet.Column, described frame.Column) parquetField {
 	field := parquetField{Column: described, kind: column.Type().Kind()}
-	if logical := column.Type().LogicalType(); logical != nil {
+	logical := column.Type().LogicalType()
+	if logical != nil {
 		field.logical = logical.Value
 	}
-	if clock, isClock := field.logical.(*format.TimeType); isClock && field.Tick != 0 {
+	clock, isClock := field.logical.(*format.TimeType)
+	if isClock && field.Tick != 0 {
 		field.Tick = clock.Unit.Value.Duration() // as fastparquet stores a duration
 	}
 	return field

@@ -55,7 +55,8 @@ func (p *places) of(row int) string { return fmt.Sprintf("%s %d", p.noun, p.line
 
 // locate gives a CellError its place in the file, and passes other errors on.
 func (r *reading) locate(err error) error {
-	if bad, ok := errors.AsType[*CellError](err); ok {
+	bad, ok := errors.AsType[*CellError](err)
+	if ok {
 		bad.Line, bad.inText = r.places.line(bad.Row), r.separator != 0
 	}
 	return err

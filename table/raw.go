@@ -113,7 +113,8 @@ func (c *rawColumn) listLabel(label string) {
 		c.ranks = map[string]int{}
 	}
 	label = cell.Clean(label)
-	if _, listed := c.ranks[label]; !listed {
+	_, listed := c.ranks[label]
+	if !listed {
 		c.ranks[label] = len(c.ranks)
 	}
 }

@@ -33,7 +33,8 @@ func (r *reading) assignDesign() error {
 
 // otherRole gives a setting that already names the column, or "".
 func (r *reading) otherRole(c *rawColumn) string {
-	switch o := &r.options; {
+	o := &r.options
+	switch {
 	case len(c.roles) > 0:
 		return c.roles[0]
 	case c.name == o.Intervened:

@@ -34,7 +34,8 @@ func (t *Table) Expand() (*Table, error) {
 	// A few rows can ask for any amount of memory, so the limit is lower than a file's.
 	const mostCells = 100_000_000
 	total := t.observations()
-	if cells := total * float64(len(t.Columns)+1); cells > mostCells {
+	cells := total * float64(len(t.Columns)+1)
+	if cells > mostCells {
 		return nil, pastLimit("cells", mostCells, cells,
 			fmt.Sprintf("the frequencies in column %q add up to %.4g rows, past the limit of 100 million cells", t.Design.Frequency.Name, total))
 	}

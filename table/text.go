@@ -47,7 +47,8 @@ func (r *reading) readText(ctx context.Context, raw io.Reader, whole *io.Section
 		r.separator = delimited.Sniff(sample)
 	}
 	expectedRows := 0
-	if lines := bytes.Count(sample, []byte("\n")); whole != nil && lines > 0 {
+	lines := bytes.Count(sample, []byte("\n"))
+	if whole != nil && lines > 0 {
 		expectedRows = int(min(float64(lines)*float64(whole.Size())/float64(len(sample)), maxCells))
 	}
 	r.places.noun = "line"

@@ -120,7 +120,8 @@ func (t *Table) CheckUsable() error {
 	if err := t.Validate(); err != nil {
 		return err
 	}
-	if rows := t.observations(); rows < minRows {
+	rows := t.observations()
+	if rows < minRows {
 		message := fmt.Sprintf("too few rows: the table has %v, and at least %d are needed", rows, minRows)
 		for _, warning := range t.Warnings {
 			if warning.Code == possibleFrequency {

@@ -137,7 +137,8 @@ func Parse(text string) (number Number, unit string, ok bool) {
 		return Number{}, "", false
 	}
 	text = strings.Map(plainRune, width.Fold.String(text))
-	if sign := strings.Trim(text, "- "); strings.Count(text, "-") == 1 && len(sign) <= 4 && IsCurrency(sign) && !strings.ContainsAny(sign, "-0123456789") {
+	sign := strings.Trim(text, "- ")
+	if strings.Count(text, "-") == 1 && len(sign) <= 4 && IsCurrency(sign) && !strings.ContainsAny(sign, "-0123456789") {
 		return Number{}, sign, true // an accountant's zero
 	}
 	text, negative, unit := cutAffixes(strings.TrimPrefix(text, "'"))

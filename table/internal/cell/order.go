@@ -23,12 +23,14 @@ func Ranks(name string, labels []string) []float64 {
 		return nil
 	}
 	if len(keys) > 2 && slices.ContainsFunc(words(Key(name)+" "+keys[0]), func(word string) bool { return word == "stage" || word == "grade" }) {
-		if ranks := ranksOnAny([]string{"0,i,ii,iii,iv,v"}, keys); ranks != nil {
+		ranks := ranksOnAny([]string{"0,i,ii,iii,iv,v"}, keys)
+		if ranks != nil {
 			return ranks
 		}
 	}
 	for _, rank := range []func([]string) []float64{scaleRanks, bandRanks, numberedRanks} {
-		if ranks := rank(keys); ranks != nil {
+		ranks := rank(keys)
+		if ranks != nil {
 			return ranks
 		}
 	}
@@ -82,7 +84,8 @@ func ranksOnAny(scales, keys []string) []float64 {
 	}
 	for _, trim := range [...][2]int{{0, 0}, {1, 0}, {0, 1}} {
 		for _, scale := range scales {
-			if ranks := ranksOn(scale, phrases, trim[0], trim[1]); ranks != nil {
+			ranks := ranksOn(scale, phrases, trim[0], trim[1])
+			if ranks != nil {
 				return ranks
 			}
 		}

@@ -73,7 +73,8 @@ func describeField(column Column, field node) Column {
 	column.Categorical = true
 	column.Ordered = column.Ordered || dictionary.GetBoolSlot(slot(dictionaryOrdered), false)
 	for _, pair := range field.children(fieldMetadata) {
-		switch key := pair.bytes(pairKey); {
+		key := pair.bytes(pairKey)
+		switch {
 		case bytes.HasPrefix(key, []byte("_PL_ENUM_VALUES")):
 			column.Ordered, column.Order = true, polarsEnum(string(pair.bytes(pairValue)))
 		case bytes.HasPrefix(key, []byte("_PL_CATEGORICAL")):

@@ -29,12 +29,14 @@ type Column struct {
 // Describe gives the columns by name. lookup finds a key of the file's metadata.
 func Describe(lookup func(key string) (string, bool)) (map[string]Column, error) {
 	columns := map[string]Column{}
-	if metadata, found := lookup("pandas"); found {
+	metadata, found := lookup("pandas")
+	if found {
 		if err := addPandas(columns, metadata); err != nil {
 			return nil, fmt.Errorf("its pandas metadata: %w", err)
 		}
 	}
-	if schema, found := lookup("ARROW:schema"); found {
+	schema, found := lookup("ARROW:schema")
+	if found {
 		if err := addArrow(columns, schema); err != nil {
 			return nil, fmt.Errorf("its Arrow schema: %w", err)
 		}
@@ -63,13 +65,15 @@ func addPandas(columns map[string]Column, metadata string) error {
 	}
 	for _, c := range described.Columns {
 		column := Column{Categorical: c.PandasType == "categorical", Ordered: c.Metadata.Ordered, Tick: pandasTicks[c.NumpyType]}
-		if period, found := strings.CutPrefix(c.NumpyType, "period["); found {
+		period, found := strings.CutPrefix(c.NumpyType, "period[")
+		if found {
 			column.Period = strings.TrimSuffix(period, "]")
 		}
 		columns[fmt.Sprint(c.Field)] = column
 	}
 	for _, index := range described.Index {
-		if name, stored := index.(string); stored {
+		name, stored := index.(string)
+		if stored {
 			column := columns[name]
 			column.Index = true
 			columns[name] = column

@@ -136,7 +136,8 @@ func (s *sheetReader) endRow() error {
 // readCell reads a c element to its end (ECMA-376, part 1, section 18.3.1.4).
 func (s *sheetReader) readCell(element xml.StartElement) error {
 	s.column++
-	if place := attribute(element, "r"); place != "" {
+	place := attribute(element, "r")
+	if place != "" {
 		column, err := excelize.ColumnNameToNumber(strings.TrimRight(place, "0123456789"))
 		if err != nil {
 			return err
