@@ -24,6 +24,8 @@ type figure struct {
 	value float64
 }
 
+const relativeWidth = "width over theirs"
+
 // study draws a table and measures the estimator on it.
 type study struct {
 	name    string
@@ -52,7 +54,12 @@ func coverage(ctx context.Context, args []string) error {
 		}
 		fmt.Printf("%-22s", s.name)
 		for k, first := range results[0] {
-			fmt.Printf("  %s %6.3f", first.name, stat.Mean(estimatetest.Each(*tables, func(i int) float64 { return results[i][k].value }), nil))
+			values := estimatetest.Each(*tables, func(i int) float64 { return results[i][k].value })
+			fmt.Printf("  %s %6.3f", first.name, stat.Mean(values, nil))
+			if first.name == relativeWidth {
+				slices.Sort(values)
+				fmt.Printf(" (median %.3f)", values[len(values)/2])
+			}
 		}
 		fmt.Printf("  %v a table\n", ((usage.Now().CPU - start) / time.Duration(*tables)).Round(time.Millisecond))
 	}
@@ -105,7 +112,7 @@ func measureInterval(ctx context.Context, c estimatetest.Case) ([]figure, error)
 	return []figure{
 		{"covered", covers(own.Interval, c.Truth)},
 		{"by least squares", covers(textbook.Interval, c.Truth)},
-		{"width over theirs", (own.High - own.Low) / (textbook.High - textbook.Low)},
+		{relativeWidth, (own.High - own.Low) / (textbook.High - textbook.Low)},
 		{"error in s.e.", (own.Estimate - c.Truth) / own.SE},
 		{"poor overlap", oneIf(robust.Support.Poor != "")},
 	}, nil

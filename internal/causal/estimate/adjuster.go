@@ -62,7 +62,7 @@ func (a *Adjuster) Residuals(ctx context.Context, target []float64) ([]float64, 
 
 func (a *Adjuster) prepare(target []float64, columns []*table.Column) (*sample, *covariates, error) {
 	keep := func(row int) bool { return !math.IsNaN(target[row]) }
-	s, err := newSample(append([][]float64{target}, keysOf(columns)...), keep, a.sampling, a.seed)
+	s, err := newSample([][]float64{target}, keysOf(columns), keep, a.sampling, a.seed)
 	if err != nil {
 		return nil, nil, err
 	}

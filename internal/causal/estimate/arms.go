@@ -106,12 +106,17 @@ func (m *armsModel) columnsAt(arm int) []float64 {
 }
 
 // addLearned gives the final regression the learners' predictions as an offset, and terms that let it
-// rescale their baseline and their differences between rows, and remove what goes with the propensities.
+// rescale their differences between rows' effects and remove what goes with the propensities. The
+// offset itself is not rescaled: its noise would dilute its slope, and leave confounding behind.
 func (m *armsModel) addLearned(ctx context.Context, plan *workingPlan) error {
 	st := m.study
 	plan.offset = m.learned.heldOut
+	uneven := [][]float64{m.learned.linearResiduals(st.outcome)}
+	for _, column := range plan.columns {
+		uneven = append(uneven, centred(column, plan.weight))
+	}
+	plan.controls = st.curvedControls(plan.weight, uneven...)
 	if m.many() {
-		plan.controls = []regressor{{plan.offset, learnedPrior}}
 		return nil
 	}
 	for arm := range m.arms.count {
@@ -121,7 +126,6 @@ func (m *armsModel) addLearned(ctx context.Context, plan *workingPlan) error {
 		}
 		m.offsets = append(m.offsets, offset)
 	}
-	plan.controls = []regressor{{m.offsets[0], learnedPrior}}
 	_, noise := moments(difference(st.outcome, plan.offset), plan.weight)
 	for arm := 1; arm < m.arms.count; arm++ {
 		gain := centred(difference(m.offsets[arm], m.offsets[0]), st.mass)

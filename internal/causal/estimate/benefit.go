@@ -90,7 +90,7 @@ func (st *study) gainsByFold(ctx context.Context, m model, step Step) ([][]float
 }
 
 // rowDoubts returns the variance of each row's departure from the average effect. It is the jackknife
-// over the folds, plus the variance that a linear model of the effects would have: learners that found
+// over the folds, but at least the variance that a linear model of the effects would have: learners that found
 // no difference agree with each other, though the data may only have been too few to show one.
 func (st *study) rowDoubts(ctx context.Context, m model, step Step, gains [][]float64, departures []float64) ([]float64, error) {
 	information, err := m.information(ctx, step)
@@ -106,10 +106,11 @@ func (st *study) rowDoubts(ctx context.Context, m model, step Step, gains [][]fl
 	}
 	doubts := linear.leverages()
 	for row, leverage := range doubts {
-		doubts[row] = noise * max(leverage*st.count[row]/information[row]-1/linear.total, 0)
+		var jackknife float64
 		for _, own := range gains {
-			doubts[row] += math.Pow(own[row]-departures[row], 2) * float64(st.folds-1) / float64(st.folds)
+			jackknife += math.Pow(own[row]-departures[row], 2) * float64(st.folds-1) / float64(st.folds)
 		}
+		doubts[row] = max(jackknife, noise*(leverage*st.count[row]/information[row]-1/linear.total))
 	}
 	return doubts, nil
 }

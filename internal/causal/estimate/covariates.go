@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/etio/etio/fault"
+	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/table"
 )
 
@@ -89,8 +90,21 @@ func (s *sample) encode(columns []*table.Column) (*covariates, error) {
 			message := fmt.Sprintf("the covariates make more than %d numbers and indicators: adjust for fewer", mostFeatures)
 			return nil, &fault.LimitError{Unit: "features", Limit: mostFeatures, Message: message}
 		}
+		if err := s.checkMemory(len(c.features)); err != nil {
+			return nil, err
+		}
 	}
 	return c, nil
+}
+
+func (s *sample) checkMemory(features int) error {
+	// Regressions keep copies of the features, and a row has some dozens of other numbers.
+	const copies, others, worthChecking = 6, 60, 64 << 20
+	bytes := 8 * float64(s.rows()) * float64(copies*features+others)
+	if bytes < worthChecking {
+		return nil
+	}
+	return usage.CheckMemory(fmt.Sprintf("an effect on %d rows with these covariates", s.rows()), bytes, "adjust for fewer, or use fewer rows")
 }
 
 func (c *covariates) addLabels(s *sample, column *table.Column, values []float64) {

@@ -211,6 +211,12 @@ func (l *learned) residuals(target []float64) []float64 {
 	return residuals
 }
 
+// linearResiduals returns the target less its linear fit.
+func (l *learned) linearResiduals(target []float64) []float64 {
+	_, residuals := l.linear.solve(centred(target, l.linear.weight))
+	return residuals
+}
+
 // chance returns each row's held-out probability that a target of 0 and 1 is 1.
 func (s *sample) chance(ctx context.Context, in inputs, absorbed []*labels, target []float64) ([]float64, error) {
 	in.features = slices.Concat(in.features, s.labelOdds(absorbed, target))

@@ -15,9 +15,10 @@ import (
 // it, y = g(x) + Σ φ_j(a)·(β_j + γ_j·s(x)). The learners supply g, and s, by which the slope differs
 // between rows. Splines of the expected dose are controls, so the effect is right if either g or that is.
 type doseModel struct {
-	*workingFit
+	doseShape
+	// rival is a richer shape, or empty.
+	rival doseShape
 	scale doseScale
-	basis *doseBasis
 	// dose is on the scale, and unexpected is its residual given the covariates.
 	dose, unexpected []float64
 	// expected is the learners' part of the dose, or nil in a trial.
@@ -25,11 +26,29 @@ type doseModel struct {
 	// The offset at a dose a is baseline + a·slope. These are nil for the linear estimator.
 	baseline, slope []float64
 	learned         *learned
+	curves          []regressor
+}
+
+// doseScale maps a cause to zero mean and unit spread, in its logarithm if the column asks for that.
+type doseScale struct {
+	log          bool
+	mean, spread float64
+}
+
+func (s doseScale) apply(value float64) float64 {
+	if s.log {
+		value = math.Log(value)
+	}
+	return (value - s.mean) / s.spread
+}
+
+func (s doseScale) applyAll(values []float64) []float64 {
+	return each(len(values), func(row int) float64 { return s.apply(values[row]) })
 }
 
 func (st *study) fitDose(ctx context.Context) (*doseModel, error) {
 	q := st.question
-	m := &doseModel{workingFit: &workingFit{study: st}, scale: doseScale{log: q.Cause.Log, spread: 1}}
+	m := &doseModel{doseShape: doseShape{workingFit: &workingFit{study: st}}, scale: doseScale{log: q.Cause.Log, spread: 1}}
 	m.scale.mean, m.scale.spread = moments(m.scale.applyAll(st.cause), st.mass)
 	m.dose = m.scale.applyAll(st.cause)
 	for _, value := range q.values() {
@@ -42,28 +61,29 @@ func (st *study) fitDose(ctx context.Context) (*doseModel, error) {
 	}
 
 	m.unexpected = m.dose
+	beyondLinear := m.dose
 	if !q.Randomized {
 		fit, err := st.learn(ctx, inputs{features: st.covariates.features}, st.covariates, m.dose, st.mass)
 		if err != nil {
 			return nil, err
 		}
 		m.expected, m.unexpected = fit.heldOut, fit.residuals(m.dose)
+		beyondLinear = fit.linearResiduals(m.dose)
 	}
 	in := inputs{cause: [][]float64{m.dose}, features: st.covariates.features}
 	weight, err := st.outcomeWeights(ctx, in, st.covariates.absorbed)
 	if err != nil {
 		return nil, err
 	}
-	doses := newDistribution(m.dose, weight)
 	if q.Linear {
-		m.basis = newDoseBasis(m.dose, weight, doses, 1)
-		m.workingFit, err = st.fitWorking(ctx, workingPlan{columns: m.basis.columns(m.dose), terms: st.causeTerms(1), weight: weight})
+		m.doseShape, err = m.fitShape(ctx, nil, weight)
 		return m, err
 	}
 	if err := m.learnOutcome(ctx, in); err != nil {
 		return nil, err
 	}
-	return m, m.chooseBasis(ctx, doses, weight)
+	m.curves = st.curvedControls(weight, beyondLinear, m.learned.linearResiduals(st.outcome))
+	return m, m.chooseShape(ctx, weight)
 }
 
 // learnOutcome reads the baseline and the slope off the learners, at doses on either side of the mean.
@@ -86,60 +106,6 @@ func (m *doseModel) learnOutcome(ctx context.Context, in inputs) error {
 	return nil
 }
 
-// chooseBasis fits ever richer splines. It keeps the straight line unless one of them is clearly better
-// on held-out rows, and then takes the next richer than the best: the one that predicts best is
-// still biased by about its standard error, which would spoil the interval.
-func (m *doseModel) chooseBasis(ctx context.Context, doses distribution, weight []float64) error {
-	const rowsPerColumn = 15
-	var bases []*doseBasis
-	best, bestError := 0, math.Inf(1)
-	for _, columns := range []int{1, 2, 3, 4, 6, 9} {
-		if columns > 1 && (m.study.effectiveRows(weight) < float64(rowsPerColumn*columns) || len(bases) > best+3) {
-			break
-		}
-		basis := newDoseBasis(m.dose, weight, doses, columns)
-		if len(bases) > 0 && basis.size() <= bases[len(bases)-1].size() {
-			break
-		}
-		fit, err := m.study.fitWorking(ctx, m.planFor(basis, weight))
-		if err != nil && len(bases) > 0 && ctx.Err() == nil {
-			break // the rows are too few for so many columns
-		}
-		if err != nil {
-			return err
-		}
-		fitted, optimism := fit.heldOutError()
-		heldOut := fitted + caution*optimism + freePenalty*fit.total*math.Pow(m.study.spread*float64(columns), 2)
-		improved := heldOut < bestError
-		if improved {
-			best, bestError = len(bases), heldOut
-		}
-		if improved || best > 0 && len(bases) == best+1 {
-			m.workingFit, m.basis = fit, basis
-		}
-		bases = append(bases, basis)
-	}
-	return nil
-}
-
-func (m *doseModel) planFor(basis *doseBasis, weight []float64) workingPlan {
-	st := m.study
-	plan := workingPlan{columns: basis.columns(m.dose), terms: st.causeTerms(basis.size()), weight: weight, offset: product(m.dose, m.slope)}
-	floats.Add(plan.offset, m.baseline)
-	modifier := centred(m.slope, st.mass)
-	for column := range min(basis.size(), 3) {
-		plan.terms = append(plan.terms, causeTerm{column, modifier, learnedPrior})
-	}
-	plan.controls = []regressor{{m.baseline, learnedPrior}, {modifier, learnedPrior}}
-	if m.expected != nil {
-		plan.controls = append(plan.controls, regressor{m.expected, widePrior * st.spread})
-		for _, column := range basis.columns(difference(m.dose, m.unexpected))[1:] {
-			plan.controls = append(plan.controls, regressor{column, widePrior * st.spread})
-		}
-	}
-	return plan
-}
-
 // population weighs the overlap population by how far each row's dose is from the expected.
 func (m *doseModel) population(who scope) []float64 {
 	shares := m.study.askedMass(who.group)
@@ -159,7 +125,18 @@ func (m *doseModel) meanAt(_ context.Context, value float64, who scope) (*linear
 		s.offset = slices.Clone(m.baseline)
 		linalg.AddScaled(s.offset, m.slope, dose)
 	}
-	return m.mean(s), nil
+	mean := m.mean(s)
+	if m.rival.workingFit == nil {
+		return mean, nil
+	}
+	s.columns = m.rival.basis.at(dose)
+	rival := m.rival.mean(s)
+	mean.gap, mean.gapTerms = rival.value-mean.value, difference(m.rival.rowTerms(rival), m.rowTerms(mean))
+	if m.basis.size() == 1 {
+		// A line has passed its tests, so the rival must be better by Akaike's rule: a gap of √2 errors.
+		floats.Scale(math.Sqrt2, mean.gapTerms)
+	}
+	return mean, nil
 }
 
 func (m *doseModel) name() string {
@@ -180,7 +157,7 @@ func (m *doseModel) unadjusted(step Step, outcome, mass []float64) float64 {
 
 func (m *doseModel) withFit(fit *workingFit) model {
 	other := *m
-	other.workingFit = fit
+	other.workingFit, other.rival = fit, doseShape{}
 	return &other
 }
 

@@ -59,9 +59,19 @@ func (q Question) values() []float64 {
 	return values
 }
 
-// fitModel gives each value of the cause a mean of its own if they are labels or two, or if they are
-// few and the rows at one of them are asked about.
 func (st *study) fitModel(ctx context.Context) (model, error) {
+	if err := st.weighForGaps(ctx); err != nil {
+		return nil, err
+	}
+	if st.hasArms() {
+		return st.fitArms(ctx)
+	}
+	return st.fitDose(ctx)
+}
+
+// hasArms reports whether each value of the cause gets a mean of its own: if they are labels or two, or
+// if they are few and the rows at one of them are asked about.
+func (st *study) hasArms() bool {
 	const mostValues = 20
 	q, values := st.question, distinctValues(st.cause)
 	seen := !slices.ContainsFunc(q.values(), func(value float64) bool {
@@ -69,16 +79,13 @@ func (st *study) fitModel(ctx context.Context) (model, error) {
 		return !found
 	})
 	few := len(values) == 2 || len(values) <= mostValues && (q.On == Treated || q.On == Untreated)
-	if q.Cause.Levels != nil || q.Cause.Kind == table.Categorical || q.Cause.Kind == table.Binary || few && seen {
-		return st.fitArms(ctx)
-	}
-	return st.fitDose(ctx)
+	return q.Cause.Levels != nil || q.Cause.Kind == table.Categorical || q.Cause.Kind == table.Binary || few && seen
 }
 
 // answer puts the question to a model.
 func (st *study) answer(ctx context.Context, m model, varianceOf func(*linearEstimate) variance) (*Answer, error) {
 	q := st.question
-	a := &Answer{Contrasts: make([]Contrast, len(q.Steps)), Curve: make([]Interval, len(q.Doses)), DoseModel: m.name(), model: m}
+	a := &Answer{Contrasts: make([]Contrast, len(q.Steps)), Curve: make([]Interval, len(q.Doses)), DoseModel: m.name(), Gaps: m.fit().study.gaps, model: m}
 	supports := make([]Support, len(q.Steps))
 	err := parallel.For(ctx, len(q.Steps), func(i int) error {
 		who := scope{anyGroup, q.On, q.Steps[i]}
@@ -148,13 +155,7 @@ func (st *study) contrast(m model, who scope, from, to *linearEstimate, variance
 }
 
 // oneEvent is about how much one more event would add to an estimated risk.
-func (st *study) oneEvent(risk *linearEstimate) float64 {
-	var squares float64
-	for row, share := range risk.shares {
-		squares += share * share / st.count[row]
-	}
-	return squares
-}
+func (st *study) oneEvent(risk *linearEstimate) float64 { return st.sumOfSquares(risk.shares, nil) }
 
 func (st *study) hasEvents(risk *linearEstimate) bool { return risk.value > st.oneEvent(risk)/4 }
 

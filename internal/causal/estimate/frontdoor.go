@@ -117,7 +117,7 @@ func mediatorColumns(encoded *covariates, weight []float64) (straight, curved []
 		}
 		straight = append(straight, feature)
 		if encoded.origins[j].graded {
-			curved = append(curved, newDoseBasis(feature, weight, newDistribution(feature, weight), splineColumns).columns(feature)[1:]...)
+			curved = append(curved, newSpline(feature, weight, newDistribution(feature, weight).quantileKnots(splineColumns)).columns(feature)[1:]...)
 		}
 	}
 	return straight, curved
@@ -159,9 +159,9 @@ func (st *study) chooseDoor(ctx context.Context, whole *study, straight, curved 
 		if err != nil {
 			return nil, err
 		}
-		fitted, optimism := fit.heldOutError()
-		if fitted+caution*optimism < bestError {
-			best, bestError = &doorModel{study: whole, first: fit, columns: columns[:count]}, fitted+caution*optimism
+		own := fit.cautiousError()
+		if own < bestError {
+			best, bestError = &doorModel{study: whole, first: fit, columns: columns[:count]}, own
 		}
 	}
 	best.split(complete)

@@ -79,12 +79,23 @@ type Answer struct {
 	// Rows counts the observations averaged over, MissingOutcome those of them that were weighted for,
 	// and MissingCause those that were left out. A row counts as often as its frequency.
 	Rows, MissingOutcome, MissingCause int
+	Gaps                               Gaps
 	// Residuals holds each row's outcome less its fit, and Influence its term in the first contrast's
 	// error, whose squares sum to about SE² for independent rows. Both are NaN for a row left out, and
 	// Residuals also where the outcome is missing.
 	Residuals, Influence []float64
 
 	model model
+}
+
+// Gaps says what was done about the confounders that some rows lack. The gaps of other covariates are
+// only marked, which does no harm.
+type Gaps struct {
+	// Weighted names those whose incomplete rows were weighted for, like rows without an outcome. Rows counts them.
+	Weighted []string
+	Rows     int
+	// Confounded names those that too many rows lack for that. Their gaps are marked, and may bias the answer.
+	Confounded []string
 }
 
 // Support says how well the table covers the combinations of cause and covariates that a step needs.

@@ -152,6 +152,20 @@ func (r *regression) explained(rows []int, shares []float64) float64 {
 	return linalg.Dot(whitened, whitened)
 }
 
+// solveBlock returns V⁻¹·β for a run of terms, where V is their block of the inverse Gram matrix.
+// Dropping the run raises the sum of squares by βᵀ times that, and lowers another term's coefficient by
+// its row of the inverse times that.
+func solveBlock(inverse *linalg.Matrix, coefficients []float64, start, end int) []float64 {
+	block := linalg.New(end-start, end-start)
+	for i := range block.Rows {
+		copy(block.Row(i), inverse.Row(start + i)[start:end])
+	}
+	if _, ok := block.Cholesky(); !ok {
+		return make([]float64, end-start)
+	}
+	return block.Solve(coefficients[start:end])
+}
+
 // linearTerms returns the features as regressors. They are free, since shrinking a confounder leaves
 // its bias in the effect, unless there are more than most of them: then they share a prior by which
 // they could together explain a target of the given spread.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/num/seeds"
@@ -32,10 +33,10 @@ type sample struct {
 
 const fewestObservations = 4
 
-// newSample sorts the kept rows by the keys, which hold all that will be read of them. The folds are
-// balanced in the first keys.
-func newSample(keys [][]float64, keep func(row int) bool, sampling Sampling, seed uint64) (*sample, error) {
-	rows := len(keys[0])
+// newSample sorts the kept rows by the strata and the other keys, which together hold all that will be
+// read of them. The folds are balanced in the strata, of which there is at least one.
+func newSample(strata, others [][]float64, keep func(row int) bool, sampling Sampling, seed uint64) (*sample, error) {
+	rows, keys := len(strata[0]), slices.Concat(strata, others)
 	if err := sampling.validate(rows); err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func newSample(keys [][]float64, keep func(row int) bool, sampling Sampling, see
 
 	s.folds = min(foldsFor(total), int(total))
 	if sampling.Clusters == nil {
-		s.dealRows(distinct, counts)
+		s.dealRows(distinct, counts, strata)
 	} else if err := s.dealClusters(distinct, counts, sampling.Clusters, keys[0]); err != nil {
 		return nil, err
 	}
@@ -112,18 +113,35 @@ func (s *sample) dealer() func() int {
 	}
 }
 
-func (s *sample) dealRows(distinct []int, counts []float64) {
-	deal, shares := s.dealer(), make([]float64, s.folds)
+// dealRows deals single observations in turn, shuffled within each run of equal strata, and scatters
+// the observations of a repeated row at random. To balance the folds in anything more would make them
+// copies of each other, on which a learner that fits noise would score well.
+func (s *sample) dealRows(distinct []int, counts []float64, strata [][]float64) {
+	rng, order := seeds.Stream(s.seed, 0), linalg.Sequence(len(distinct))
+	compare := rowOrder(strata, Sampling{})
+	for start, end := 0, 0; start < len(order); start = end {
+		for end < len(order) && compare(distinct[start], distinct[end]) == 0 {
+			end++
+		}
+		run := order[start:end]
+		rng.Shuffle(len(run), func(i, j int) { run[i], run[j] = run[j], run[i] })
+	}
+	deal, dealt := s.dealer(), make([]int, len(distinct))
+	for _, i := range order {
+		dealt[i] = deal()
+	}
+
 	for i, row := range distinct {
-		each := math.Floor(counts[i] / float64(s.folds))
-		for fold := range shares {
-			shares[fold] = each
-		}
-		for left := counts[i] - each*float64(s.folds); left > 0; left-- {
-			shares[deal()] += min(left, 1)
-		}
 		s.first = append(s.first, len(s.source))
-		for fold, share := range shares {
+		left := max(math.Floor(counts[i])-1, 0)
+		first := counts[i] - left
+		for fold := range s.folds {
+			share := left
+			if left > 0 && fold < s.folds-1 {
+				share = distuv.Binomial{N: left, P: 1 / float64(s.folds-fold), Src: rng}.Rand()
+			}
+			left -= share
+			share += first * oneIf(fold == dealt[i])
 			if share > 0 {
 				s.source, s.count, s.fold = append(s.source, row), append(s.count, share), append(s.fold, fold)
 			}
@@ -194,4 +212,17 @@ func (s *sample) observations(mass []float64) float64 {
 		}
 	}
 	return sum
+}
+
+// sumOfSquares sums the squares of the observations' terms, or of the units' sums if there are units.
+func (s *sample) sumOfSquares(terms []float64, units *labels) float64 {
+	if units != nil {
+		sums := units.sums(terms)
+		return floats.Dot(sums, sums)
+	}
+	var squares float64
+	for row, term := range terms {
+		squares += term * term / s.count[row]
+	}
+	return squares
 }

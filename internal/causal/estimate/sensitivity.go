@@ -135,7 +135,7 @@ func (st *study) additiveTerms(weight []float64) (terms []regressor, owners []*t
 	for j, feature := range c.features {
 		columns := [][]float64{feature}
 		if curved && c.origins[j].graded {
-			columns = newDoseBasis(feature, weight, newDistribution(feature, weight), splineColumns).columns(feature)
+			columns = newSpline(feature, weight, newDistribution(feature, weight).quantileKnots(splineColumns)).columns(feature)
 		}
 		for _, column := range columns {
 			terms, owners = append(terms, regressor{values: column}), append(owners, c.origins[j].column)
@@ -170,7 +170,7 @@ func (st *study) partialShares(ctx context.Context, terms []regressor, owners []
 		for end < len(owners) && owners[end] == owners[start] {
 			end++
 		}
-		note(owners[start], waldGain(inverse, coefficients, start, end), end-start)
+		note(owners[start], linalg.Dot(coefficients[start:end], solveBlock(inverse, coefficients, start, end)), end-start)
 	}
 	for k, l := range absorbed {
 		without, err := st.regress(ctx, terms, slices.Delete(slices.Clone(absorbed), k, k+1), weight, 0)
@@ -181,17 +181,4 @@ func (st *study) partialShares(ctx context.Context, terms []regressor, owners []
 		note(l.column, linalg.Dot(product(residuals, weight), residuals)-squares, l.count-1)
 	}
 	return shares, nil
-}
-
-// waldGain returns the rise in the sum of squares when a run of terms is dropped: βᵀ·V⁻¹·β, where V
-// is their block of the inverse Gram matrix.
-func waldGain(inverse *linalg.Matrix, coefficients []float64, start, end int) float64 {
-	block := linalg.New(end-start, end-start)
-	for i := range block.Rows {
-		copy(block.Row(i), inverse.Row(start + i)[start:end])
-	}
-	if _, ok := block.Cholesky(); !ok {
-		return 0
-	}
-	return linalg.Dot(coefficients[start:end], block.Solve(coefficients[start:end]))
 }

@@ -28,6 +28,7 @@ type study struct {
 	groupColumn *table.Column
 	// units are the groups of rows that are independent of each other, or nil if the rows are.
 	units *labels
+	gaps  Gaps
 }
 
 // newStudy checks the question. groups numbers the table's rows from 0, or is nil. The rows' values
@@ -55,12 +56,12 @@ func newStudy(q Question, groups []int, others []*table.Column) (*study, error) 
 		columns = append(columns, st.groupColumn)
 	}
 
-	keys := [][]float64{byLabel(q.Cause)}
+	strata := [][]float64{byLabel(q.Cause)}
 	if st.yesNo {
-		keys = append(keys, q.Outcome)
+		strata = append(strata, q.Outcome)
 	}
-	keys = slices.Concat(keys, keysOf(columns), keysOf(others), [][]float64{q.Outcome})
-	if st.sample, err = newSample(keys, keep, q.Sampling, q.Seed); err != nil {
+	keys := slices.Concat(keysOf(columns), keysOf(others), [][]float64{q.Outcome})
+	if st.sample, err = newSample(strata, keys, keep, q.Sampling, q.Seed); err != nil {
 		return nil, err
 	}
 	if st.covariates, err = st.encode(columns); err != nil {
@@ -146,7 +147,7 @@ func (st *study) groupIndicators() [][]float64 {
 // the weights are worth that many rows. The weights that trade a bias from errors of the outcome model
 // against their own variance have this form (Hirshberg and Wager 2021); errors whose mean square
 // falls as 1/√n give the rate.
-func damping(rows float64) float64 { return 2 / math.Sqrt(max(rows, 1)) }
+func damping(rows float64) float64 { return 3 / math.Sqrt(max(rows, 1)) }
 
 // outcomeWeights returns each row's weight in the final regression: none without an outcome, and
 // otherwise its mass over its chance of having one, given the cause and the covariates.

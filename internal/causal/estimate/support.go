@@ -99,7 +99,7 @@ func (m *armsModel) describe(arm int, asked, odds []float64) Arm {
 // support calls a row unsupported if a side of the step is further from its expected dose than all but
 // one in 200 doses are from theirs. Some such rows are usual, as the dose model bridges them.
 func (m *doseModel) support(_ context.Context, who scope, contrast *linearEstimate) (Support, error) {
-	const tail, mostUnsupported = 0.005, 0.75
+	const tail, mostUnsupported = 0.005, 0.9
 	st, s := m.study, Support{Step: who.step}
 	asked, name := st.askedMass(who.group), st.question.Cause.Name
 	misses := newDistribution(m.unexpected, asked)

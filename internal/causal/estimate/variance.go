@@ -20,6 +20,9 @@ type linearEstimate struct {
 	// squared weight that no label's rows could supply.
 	open  []float64
 	unmet float64
+	// gap is a richer model's estimate less this one, and gapTerms holds the rows' terms in its error.
+	gap      float64
+	gapTerms []float64
 	// loadings multiply the coefficients of a front door's first regression.
 	loadings []float64
 }
@@ -35,6 +38,7 @@ func combine(a float64, x *linearEstimate, b float64, y *linearEstimate) *linear
 	return &linearEstimate{
 		value: a*x.value + b*y.value, shares: sum(x.shares, y.shares), population: sum(x.population, y.population),
 		open: sum(x.open, y.open), unmet: a*a*x.unmet + b*b*y.unmet, loadings: sum(x.loadings, y.loadings),
+		gap: a*x.gap + b*y.gap, gapTerms: sum(x.gapTerms, y.gapTerms),
 	}
 }
 
@@ -86,11 +90,21 @@ func (f *workingFit) variance(e *linearEstimate) variance {
 		v.df = min(v.df, 2*squares*squares/scatter)
 	}
 	v.df = max(v.df, 1)
+	v.value += f.shapeDoubt(e)
 	undetermined := f.undetermined(e)
 	if undetermined > 1e-6*v.value {
 		v = v.plus(variance{undetermined, asNormal})
 	}
 	return v
+}
+
+// shapeDoubt allows for the shape of a dose's effect being too plain. The squared gap to a richer
+// shape, less its own variance, estimates the squared bias if that shape is right, which is given even odds.
+func (f *workingFit) shapeDoubt(e *linearEstimate) float64 {
+	if len(e.gapTerms) == 0 {
+		return 0
+	}
+	return max(e.gap*e.gap-f.study.sumOfSquares(e.gapTerms, f.study.units), 0) / 2
 }
 
 // undetermined is the variance from what the data leave to the priors.

@@ -112,3 +112,15 @@ func (d distribution) quantile(share float64) float64 {
 	at, _ := slices.BinarySearch(d.upTo, share*d.upTo[len(d.upTo)-1])
 	return d.values[min(at, len(d.values)-1)]
 }
+
+// ranks returns the share of the weight below each value, centred.
+func ranks(values, weights []float64) []float64 {
+	d := newDistribution(values, weights)
+	return centred(each(len(values), func(row int) float64 {
+		at, _ := slices.BinarySearch(d.values, values[row])
+		if at == 0 {
+			return 0
+		}
+		return d.upTo[at-1] / d.upTo[len(d.upTo)-1]
+	}), weights)
+}

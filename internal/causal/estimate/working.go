@@ -201,9 +201,12 @@ func (f *workingFit) labelTargets(s setting) [][]float64 {
 	return targets
 }
 
-// caution is the weight of the optimism when models are compared. At 1 the comparison is by held-out
-// error, which takes a needless term one time in six.
-const caution = 1.5
+// cautiousError is the measure by which models are compared. It counts the optimism twice, since by
+// held-out error alone a needless term is taken one time in six.
+func (f *workingFit) cautiousError() float64 {
+	fitted, optimism := f.heldOutError()
+	return fitted + 2*optimism
+}
 
 // heldOutError returns the weighted sum of the squared residuals, and how much larger it is when each
 // row, or to first order each cluster, is predicted by a fit to the others.

@@ -17,6 +17,7 @@ const (
 	straight
 	square
 	wave
+	modifier // a cause times another feature
 	interaction
 	families
 )
@@ -27,13 +28,13 @@ type group struct {
 	size   int
 }
 
-// basis lists the terms of a ridge regression: a constant, the features, their curves, then the
-// products of the first crossed features with the others.
+// basis lists the terms of a ridge regression: a constant, the features, their curves, then
+// products of two features.
 type basis struct {
-	curves  []curve
-	crossed int
-	groups  []group
-	size    int
+	curves   []curve
+	products [][2]int
+	groups   []group
+	size     int
 }
 
 // curve gives a feature its square, and the rational Chebyshev functions T_k(z/√(1+z²))/k of
@@ -72,18 +73,30 @@ func (p *problem) smoothBasis() *basis {
 	for _, j := range curved[:min(len(curved), 2*budget)] {
 		waves := max(min(budget/len(curved)-1, mostWaves, len(p.features[j].Centres)-2), 0)
 		centre, scale := bulk(p.features[j], p.x[j])
-		b.curves = append(b.curves, curve{j, waves, centre, 2 * scale})
+		b.curves = append(b.curves, curve{j, waves, centre, 3 * scale})
 		b.add(square, 1)
 		b.add(wave, waves)
 	}
-	products := p.causes * (len(p.x) - p.causes)
-	if products <= budget {
-		b.crossed = p.causes
-		for range products {
-			b.add(interaction, 1)
+	others := len(p.x) - p.causes
+	if p.causes*others <= budget {
+		for cause := range p.causes {
+			b.cross(modifier, cause, p.causes, len(p.x))
+		}
+	}
+	if others*(others-1)/2 <= budget {
+		for j := p.causes; j < len(p.x); j++ {
+			b.cross(interaction, j, j+1, len(p.x))
 		}
 	}
 	return b
+}
+
+// cross adds the products of a feature with those from start up to end.
+func (b *basis) cross(family family, feature, start, end int) {
+	for other := start; other < end; other++ {
+		b.products = append(b.products, [2]int{feature, other})
+		b.add(family, 1)
+	}
 }
 
 // bulk returns the centre and the spread of a feature's bins, which wild values hardly move.
@@ -97,7 +110,7 @@ func bulk(feature trees.Feature, values []float64) (centre, scale float64) {
 
 // expand returns the terms of each row of x, followed by spare columns of zeros.
 func (b *basis) expand(x [][]float64, rows, spare int) *linalg.Matrix {
-	const farthest = 6 // a square stops growing this many deviations out
+	const farthest = 6 // a square or product stops growing this many deviations out
 	terms := linalg.New(rows, b.size+spare)
 	for row := range rows {
 		out := append(terms.Row(row)[:0], 1)
@@ -115,10 +128,8 @@ func (b *basis) expand(x [][]float64, rows, spare int) *linalg.Matrix {
 				previous, current = current, 2*v*current-previous
 			}
 		}
-		for _, cause := range x[:b.crossed] {
-			for _, values := range x[b.crossed:] {
-				out = append(out, cause[row]*values[row])
-			}
+		for _, pair := range b.products {
+			out = append(out, min(max(x[pair[0]][row]*x[pair[1]][row], -farthest*farthest), farthest*farthest))
 		}
 	}
 	return terms

@@ -15,7 +15,7 @@ type shrinkage struct {
 }
 
 func newShrinkage(b *basis, link link) *shrinkage {
-	first := [families]float64{unshrunk: 100, straight: 0.1, square: 0.01, wave: 0.1, interaction: 0.01}
+	first := [families]float64{unshrunk: 100, straight: 0.1, square: 0.01, wave: 0.1, modifier: 0.01, interaction: 0.01}
 	s := &shrinkage{basis: b, link: link, noise: 0.5}
 	if link == logit {
 		s.noise = 1

@@ -2,7 +2,6 @@ package estimate
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -10,28 +9,44 @@ import (
 	"github.com/etio/etio/internal/num/linalg"
 )
 
-// doseBasis is a natural cubic spline of one number (Hastie, Tibshirani and Friedman 2009, section
+// spline is a natural cubic spline of one number (Hastie, Tibshirani and Friedman 2009, section
 // 5.2.1), with columns that are uncorrelated and of unit spread. The first is the number itself.
-type doseBasis struct {
+type spline struct {
 	knots    []float64
 	means    []float64
 	whitener *linalg.Matrix
 }
 
-// newDoseBasis returns a basis of at most that many columns for a number of about unit spread. It has
-// fewer where knots, which lie at quantiles, coincide.
-func newDoseBasis(values, weights []float64, d distribution, columns int) *doseBasis {
+// quantileKnots returns the knots for that many columns, or for fewer if there are too few values.
+func (d distribution) quantileKnots(columns int) []float64 {
 	const tail = 0.01
-	b := &doseBasis{}
-	for k := range columns + 1 {
-		b.knots = append(b.knots, d.quantile(min(max(float64(k)/float64(columns), tail), 1-tail)))
+	knots := slices.Compact(each(columns+1, func(k int) float64 { return d.quantile(min(max(float64(k)/float64(columns), tail), 1-tail)) }))
+	if len(knots) > columns {
+		return knots
 	}
-	b.knots = slices.Compact(b.knots)
-	if len(b.knots) <= columns {
-		// Where one value holds many rows, the knots are spread over the distinct values.
-		distinct := slices.Compact(slices.Clone(d.values))
-		b.knots = slices.Compact(each(columns+1, func(k int) float64 { return distinct[k*(len(distinct)-1)/columns] }))
+	// Where one value holds many rows, the knots are spread over the distinct values.
+	distinct := slices.Compact(slices.Clone(d.values))
+	return slices.Compact(each(columns+1, func(k int) float64 { return distinct[k*(len(distinct)-1)/columns] }))
+}
+
+// wideKnots is quantileKnots for a curve that has to be right in the tails too: its knots are even in
+// a blend of the share of the rows and, three times as much, the share of the range.
+func (d distribution) wideKnots(columns int) []float64 {
+	const tail = 0.002
+	low, high, total := d.quantile(tail), d.quantile(1-tail), d.upTo[len(d.upTo)-1]
+	knots := []float64{low}
+	for i, value := range d.values {
+		share := (d.upTo[i]/total + 3*(value-low)/(high-low)) / 4
+		if knots[len(knots)-1] < value && value < high && len(knots) < columns && share*float64(columns) >= float64(len(knots)) {
+			knots = append(knots, value)
+		}
 	}
+	return slices.Compact(append(knots, high))
+}
+
+// newSpline returns the basis for a number of about unit spread: a column fewer than the knots, or one.
+func newSpline(values, weights, knots []float64) *spline {
+	b := &spline{knots: knots}
 	size := max(len(b.knots)-1, 1)
 	b.means = make([]float64, size)
 	raw, total, gram := make([]float64, size), floats.Sum(weights), linalg.New(size, size)
@@ -52,9 +67,9 @@ func newDoseBasis(values, weights []float64, d distribution, columns int) *doseB
 	return b
 }
 
-func (b *doseBasis) size() int { return len(b.means) }
+func (b *spline) size() int { return len(b.means) }
 
-func (b *doseBasis) raw(out []float64, value float64) []float64 {
+func (b *spline) raw(out []float64, value float64) []float64 {
 	out[0] = value
 	last := len(b.knots) - 1
 	cube := func(k int) float64 {
@@ -68,14 +83,14 @@ func (b *doseBasis) raw(out []float64, value float64) []float64 {
 }
 
 // at returns the columns at one value.
-func (b *doseBasis) at(value float64) []float64 {
+func (b *spline) at(value float64) []float64 {
 	raw := b.raw(make([]float64, b.size()), value)
 	floats.Sub(raw, b.means)
 	return b.whitener.Times(raw)
 }
 
 // columns returns the columns at every value.
-func (b *doseBasis) columns(values []float64) [][]float64 {
+func (b *spline) columns(values []float64) [][]float64 {
 	columns, raw := make([][]float64, b.size()), make([]float64, b.size())
 	for j := range columns {
 		columns[j] = make([]float64, len(values))
@@ -89,26 +104,9 @@ func (b *doseBasis) columns(values []float64) [][]float64 {
 	return columns
 }
 
-func (b *doseBasis) String() string {
+func (b *spline) String() string {
 	if b.size() == 1 {
 		return "straight line"
 	}
 	return fmt.Sprintf("spline with %d degrees of freedom", b.size())
-}
-
-// doseScale maps a cause to zero mean and unit spread, in its logarithm if the column asks for that.
-type doseScale struct {
-	log          bool
-	mean, spread float64
-}
-
-func (s doseScale) apply(value float64) float64 {
-	if s.log {
-		value = math.Log(value)
-	}
-	return (value - s.mean) / s.spread
-}
-
-func (s doseScale) applyAll(values []float64) []float64 {
-	return each(len(values), func(row int) float64 { return s.apply(values[row]) })
 }
