@@ -120,7 +120,7 @@ func outcomeOfWindows(t *table.Table, outcome Outcome) (*rootcause.Outcome, erro
 func (c *Comparison) findGraph(ctx context.Context, windows rootcause.Windows, options CompareOptions) (err error) {
 	t := windows.Table
 	if options.Graph != nil {
-		c.Warnings = append(c.Warnings, warnOf("not-in-graph", unnamedColumns(options.Graph, t), "the graph does not name %s, which are taken to be unrelated to the rest")...)
+		c.Warnings = append(c.Warnings, warnOf("not-in-graph", unnamedColumns(options.Graph, t), "the graph does not name %s, which the comparison takes to be unrelated to the rest")...)
 		c.Graph, err = conformed(options.Graph, t, options.Discover.Knowledge)
 		return err
 	}

@@ -61,7 +61,7 @@ BEFORE needs five rows, and AFTER one. Either may be - for standard input.`,
 	return cmd
 }
 
-// writeChanges writes the causes and then the outcome as CSV, with empty cells for unknown shares.
+// writeChanges writes the causes and then the outcome as CSV, with empty cells for unknown shares and for no level.
 func writeChanges(w io.Writer, answer *api.Comparison) error {
 	changes := answer.Causes
 	if answer.Own != nil {
@@ -69,7 +69,10 @@ func writeChanges(w io.Writer, answer *api.Comparison) error {
 	}
 	var rows [][]etio.Value
 	for _, c := range changes {
-		row := []etio.Value{{Label: formatOutcome(c.Variable, c.Level)}, {Label: fmt.Sprint(c.Changed)}}
+		row := []etio.Value{{Label: c.Variable}, {Number: math.NaN()}, {Label: fmt.Sprint(c.Changed)}}
+		if c.Level != nil {
+			row[1].Label = c.Level.String()
+		}
 		for _, number := range []*float64{&c.Score, c.Share, c.Low, c.High, &c.Before, &c.After} {
 			if number == nil {
 				number = new(math.NaN())
@@ -78,7 +81,7 @@ func writeChanges(w io.Writer, answer *api.Comparison) error {
 		}
 		rows = append(rows, row)
 	}
-	return writeValues(w, []string{"variable", "changed", "score", "share", "low", "high", "before", "after"}, rows)
+	return writeValues(w, []string{"variable", "level", "changed", "score", "share", "low", "high", "before", "after"}, rows)
 }
 
 func comparisonText(answer *api.Comparison) string {

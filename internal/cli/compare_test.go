@@ -55,7 +55,7 @@ func TestCompareFindsANewRelease(t *testing.T) {
 	if text := outputOf(t, call...); !strings.HasPrefix(text, "The change likeliest began in: release\n") {
 		t.Error(text)
 	}
-	if csv := outputOf(t, append(call, "--format", "csv")...); strings.Count(csv, "\n") != 6 {
+	if csv := outputOf(t, append(call, "--format", "csv")...); strings.Count(csv, "\n") != 6 || !strings.Contains(csv, "\nrelease,v2,true,") || !strings.Contains(csv, "\nload,,false,") {
 		t.Error(csv)
 	}
 	for _, more := range [][]string{{"--outcome", "status=slow", "--graph", g}, {"--outcome", "latency"}} {

@@ -90,7 +90,7 @@ func (d discovered) writeEdges(text *strings.Builder) {
 
 	text.WriteString("\nThe numbers are probabilities: of a direct link, and of each of its directions.\n")
 	if d.Method == "pairnet" || d.Method == "csiva" {
-		text.WriteString("They were learned from simulations. On real tables, trust the links more than their directions.\n")
+		text.WriteString("On real tables, trust the links more than their directions.\n")
 	}
 	if undecided {
 		text.WriteString("-- marks a link whose direction the data does not settle. If you know it, say so with --forbid or --require.\n")
@@ -116,15 +116,20 @@ func (d discovered) trend(from, to, sign int) string {
 	return [...]string{"lowers it", "", "raises it"}[sign+1]
 }
 
-// writeSuggestions tells what the names would say about the edges that the data left open or points the other way.
+// writeSuggestions tells what the names say where it would matter: of the edges that the data leaves
+// open, and of those that it points the other way no more surely than the names.
 func (d discovered) writeSuggestions(text *strings.Builder) {
-	agreed := map[[2]string]bool{}
+	decided := map[[2]string]graph.Edge{}
 	for _, edge := range d.Graph.Edges {
-		agreed[[2]string{d.Graph.Variables[edge.From], d.Graph.Variables[edge.To]}] = edge.Decided
+		if edge.Decided {
+			decided[[2]string{d.Graph.Variables[edge.From], d.Graph.Variables[edge.To]}] = edge
+		}
 	}
 	var orders []string
 	for _, s := range d.Suggested {
-		if !agreed[[2]string{s.Earlier, s.Later}] {
+		_, agreed := decided[[2]string{s.Earlier, s.Later}]
+		contrary := decided[[2]string{s.Later, s.Earlier}]
+		if !agreed && contrary.Probability <= s.Probability*contrary.Adjacent() {
 			orders = append(orders, words.Printable(s.Earlier)+" before "+words.Printable(s.Later))
 		}
 	}

@@ -185,7 +185,7 @@ network:
         - visits clicks views pageviews sessions leads signups downloads installs opens cart visitors customers footfall visitas
           besucher 点击 访问 trips
         - cpu memory mem queue utilization utilisation cache disk connections backlog vibration current
-        - leaf leaves canopy root roots shoot stem tillers flowers flowering chlorophyll photosynthesis cover vegetation ndvi runoff
+        - leaf leaves soilmoisture soilwater leafarea canopy root roots shoot stem tillers flowers flowering chlorophyll photosynthesis cover vegetation ndvi runoff
           discharge evaporation oxygen turbidity
         - shots passes hits assists rebounds turnovers yards walks strikeouts tackles fouls saves steals
         - mediator intermediate adherence compliance uptake received

@@ -141,7 +141,7 @@ func readPairs(ctx context.Context, path string) (pairs, error) {
 	}
 	// With the header read as a row, a file that has nothing else is still a table.
 	t, err := table.ReadFile(ctx, path, table.Options{
-		Header: table.HeaderAbsent, Columns: []string{"V1", "V2"},
+		Header: table.HeaderAbsent, Columns: []string{"V1", "V2"}, NotMissing: []string{"NA"},
 		Types: map[string]table.Kind{"V1": table.Categorical, "V2": table.Categorical},
 	})
 	if err != nil {
