@@ -2,7 +2,6 @@ package discover
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"github.com/etio/etio/graph"
@@ -40,20 +39,7 @@ func pairnetEstimator(network *pairnet.Network, options Options) estimator {
 		}
 		return estimate{
 			probability: prediction.Probability, confounded: prediction.Confounded,
-			rowsUsed: evidence.RowsUsed(rows, columns), warnings: unfamiliarWarnings(t, prediction.Unfamiliar),
+			rowsUsed: evidence.RowsUsed(rows, columns), warnings: unfamiliarWarnings(t, prediction),
 		}, nil
 	}
-}
-
-func unfamiliarWarnings(t *table.Table, columns []int) []table.Warning {
-	if columns == nil {
-		return nil
-	}
-	var names []string
-	for _, column := range columns {
-		names = append(names, t.Columns[column].Name)
-	}
-	return []table.Warning{{Code: "unfamiliar-columns", Columns: names, Message: fmt.Sprintf(
-		"this table is unlike the network's training data in %q, so their edges are less sure and some may be missed; "+
-			"look for mixed units, and if a number there is a code for a gap or a category, say so with `missing` or `type`", names)}}
 }

@@ -37,6 +37,8 @@ type Prediction struct {
 	Probability, Confounded [][]float64
 	// Unfamiliar lists the columns that are unlike those of the training tables.
 	Unfamiliar []int
+	// Split marks the columns whose values fall into groups very far apart.
+	Split []bool
 }
 
 // Predict averages the network's answers over searches from that many starts, the first of which is
@@ -83,7 +85,7 @@ func excludedPairs(constraints *graph.Constraints, columns int) (pairs [][2]int)
 // deserves less trust.
 func (n *Network) average(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
 	columns := len(t.Columns)
-	mean, strangeness := &Prediction{Probability: square(columns), Confounded: square(columns)}, make([]float64, columns)
+	mean, strangeness := &Prediction{Probability: square(columns), Confounded: square(columns), Split: make([]bool, columns)}, make([]float64, columns)
 	var tape nn.Tape
 	asGiven := 0.0
 	options.Version = n.config.Evidence
@@ -110,6 +112,11 @@ func (n *Network) average(ctx context.Context, t *table.Table, options evidence.
 		if n.familiarity != nil && !options.Unskew {
 			n.familiarity.addStrangeness(&tape, in, strangeness)
 			asGiven++
+			for node, split := range in.Split {
+				if split {
+					mean.Split[in.Columns[node]] = true
+				}
+			}
 		}
 	}
 	floats.Scale(1/max(1, asGiven), strangeness)
