@@ -14,7 +14,7 @@ import (
 	"github.com/etio/etio/internal/base/suggest"
 )
 
-//go:embed models
+//go:embed models/*/recipe.yaml models/*/weights.safetensors
 var models embed.FS
 
 const (
