@@ -3,10 +3,13 @@ package etio
 import (
 	"context"
 	"io"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/etio/etio/internal/causal/modelfile"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/table"
 )
 
 // savedModel is stored field by field, so the names of all the fields that it reaches are part of the format.
@@ -23,8 +26,10 @@ func (m *Model) Save(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	saved := savedModel{m.contents, system.Mechanisms}
+	saved.Contents.Table = withoutIdentifiers(m.contents.Table)
 	if m.contents.Method != scm.Kernel {
-		if saved.Contents.Weights, err = m.contents.networkWeights(); err != nil {
+		saved.Contents.Weights, err = m.contents.networkWeights()
+		if err != nil {
 			return err
 		}
 	}
@@ -32,6 +37,31 @@ func (m *Model) Save(ctx context.Context, w io.Writer) error {
 		return modelfile.Write(w, modelfile.First, &saved)
 	}
 	return modelfile.Write(w, modelfile.Newest, &saved)
+}
+
+// withoutIdentifiers returns the table with each identifier that was set aside replaced by a serial
+// number. Answers need only know which rows share one.
+func withoutIdentifiers(t *table.Table) *table.Table {
+	plain := *t
+	plain.Aside = slices.Clone(t.Aside)
+	for i, column := range t.Aside {
+		if !slices.Contains(t.SetAside, table.SetAside{Name: column.Name, Reason: "identifier"}) {
+			continue
+		}
+		distinct := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(column.Values))), math.IsNaN)
+		serial := table.Column{Name: column.Name, Kind: column.Kind, Values: slices.Clone(column.Values)}
+		for row, value := range column.Values {
+			number, present := slices.BinarySearch(distinct, value)
+			if present {
+				serial.Values[row] = float64(number)
+			}
+		}
+		for number := range column.Levels {
+			serial.Levels = append(serial.Levels, strconv.Itoa(number))
+		}
+		plain.Aside[i] = serial
+	}
+	return &plain
 }
 
 // Load reads what [Model.Save] wrote. The model gives the same answers as the one that was saved.

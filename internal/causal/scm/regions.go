@@ -39,8 +39,8 @@ func (r *Region) valid(features int) bool {
 
 const (
 	// The first split gives up additive noise, and so needs strong evidence unless that is in doubt already.
-	strongSurprise, mildSurprise, slightSurprise = 8, 3, 0.5
-	leastRegionRows                              = 10
+	strongSurprise, mildSurprise = 8, 3
+	leastRegionRows              = 10
 )
 
 // planter grows a tree of regions.
@@ -76,7 +76,7 @@ func (p *planter) grow(ctx context.Context, rows []int, surprise float64) Region
 		parts[side] = append(parts[side], row)
 	}
 	for _, part := range parts {
-		best.Parts = append(best.Parts, p.grow(ctx, part, slightSurprise))
+		best.Parts = append(best.Parts, p.grow(ctx, part, mildSurprise))
 	}
 	return best
 }

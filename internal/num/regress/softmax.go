@@ -170,7 +170,9 @@ func (s *softmax) newtonStep(groups []group, ridges []float64) (step []float64, 
 // climb alternates Newton steps on the weights with MacKay's updates of their prior variances.
 func (s *softmax) climb() *softmax {
 	const rounds, widestPrior = 30, 400
+	settled := max(0.1, 0.02*float64(len(s.factors))) // nats
 	loss, previous := s.loss(s.weights), math.Inf(-1)
+	var earlier []float64
 	for round := range rounds {
 		var ofLabels float64
 		if s.own != nil && round > 0 { // the constant comes first
@@ -185,15 +187,28 @@ func (s *softmax) climb() *softmax {
 			}
 			return sum
 		}
-		next := make([]float64, len(step))
-		for length := 1.0; length > 1e-3; length /= 2 {
-			floats.AddScaledTo(next, s.weights, length, step)
+		move := func(direction []float64, length float64) bool {
+			next := floats.AddScaledTo(make([]float64, len(direction)), s.weights, length, direction)
 			nextLoss := s.loss(next)
-			if nextLoss+penalty(next) <= loss+penalty(s.weights) {
+			better := nextLoss+penalty(next) <= loss+penalty(s.weights)
+			if better {
 				s.weights, loss = next, nextLoss
-				break
+			}
+			return better
+		}
+		start := s.weights
+		for length := 1.0; length > 1e-3 && !move(step, length); {
+			length /= 2
+		}
+		// Separate blocks are slow to move many classes together. Going on along the last two steps mends
+		// that (the parallel tangents of Shah, Buehler and Kempthorne, 1964).
+		if len(s.factors) > 1 && earlier != nil {
+			onward := floats.SubTo(make([]float64, len(step)), s.weights, earlier)
+			for length := 0.5; length < 8 && move(onward, length); {
+				length *= 2
 			}
 		}
+		earlier = start
 
 		var diagonal []float64
 		for _, factor := range s.factors {
@@ -201,7 +216,7 @@ func (s *softmax) climb() *softmax {
 		}
 		evidence := -loss - penalty(s.weights) - logDeterminant/2 + ofLabels
 		s.logEvidence = evidence + s.retune(diagonal, widestPrior)
-		if math.Abs(evidence-previous) < 0.1 || s.stopped() {
+		if math.Abs(evidence-previous) < settled || s.stopped() {
 			break
 		}
 		previous = evidence

@@ -83,7 +83,7 @@ func (e *exam) sit(ctx context.Context, ways fitters, discover bool) (map[string
 		}
 		g = found.Graph
 	}
-	marks := map[string]float64{}
+	marks := map[string]float64{scoreKey(unchangedSeries, counterfactualTask): e.markUnchanged()}
 	for _, name := range ways.Mechanisms {
 		model, err := ways.fit(ctx, name, e.context, g)
 		if err != nil {
@@ -98,6 +98,19 @@ func (e *exam) sit(ctx context.Context, ways fitters, discover bool) (map[string
 		}
 	}
 	return marks, nil
+}
+
+// unchangedSeries is the counterfactual answer that needs no model: nothing changes but the column that is set.
+const unchangedSeries = "nothing changes"
+
+func (e *exam) markUnchanged() (mark float64) {
+	for _, question := range e.interventions {
+		rows := &table.Table{Columns: slices.Clone(question.rows.Columns)}
+		set := slices.Index(rows.Names(), question.do[0].Column)
+		rows.Columns[set] = question.answer.Columns[set]
+		mark += e.rmse(rows, question.answer) / float64(len(e.interventions))
+	}
+	return mark
 }
 
 func (e *exam) mark(ctx context.Context, model *etio.Model) (map[string]float64, error) {

@@ -110,6 +110,9 @@ func mechanismPanels(cells []*mechanismCell, title string) []panel {
 		p := panel{title: task + ", " + title}
 		for _, cell := range cells {
 			series := cell.Mechanisms
+			if task == counterfactualTask {
+				series = append(slices.Clip(series), unchangedSeries)
+			}
 			if _, ok := cell.published(task); ok {
 				series = append(slices.Clip(series), publishedSeries)
 			}

@@ -33,7 +33,7 @@ func barsOf(t *testing.T, results string) map[string]float64 {
 func TestMechanismsAreScoredBesideThePublishedFigures(t *testing.T) {
 	file := writeFile(t, "mine.yaml", "{format: 1, kind: mechanisms, priors: [lin-in, rff-in], variables: [10], settings: [{rows: 400}]}")
 	bars := barsOf(t, mustRun(t, Options{Experiments: []string{file}, Scale: "quick", Output: t.TempDir()}).Results)
-	if want := 2 * (4*5 + 1); len(bars) != want {
+	if want := 2 * (4*5 + 2); len(bars) != want {
 		t.Errorf("%d bars, want %d", len(bars), want)
 	}
 	for bar, want := range map[string]float64{"noise/lin-in/published": 0.06, "counterfactual/rff-in/published": 0.21} {
@@ -43,9 +43,12 @@ func TestMechanismsAreScoredBesideThePublishedFigures(t *testing.T) {
 	}
 	// A linear model's weights are known to about 1/√400, and a model that ignored the parents would score near 1.
 	for bar, value := range bars {
-		if limit := 0.15; strings.Contains(bar, "lin-in") && !strings.HasPrefix(bar, networkWeight) && !(value > 0 && value < limit) {
+		if limit := 0.15; strings.Contains(bar, "lin-in") && !strings.HasSuffix(bar, unchangedSeries) && !strings.HasPrefix(bar, networkWeight) && !(value > 0 && value < limit) {
 			t.Errorf("%s is %v, want above 0 and below %v", bar, value, limit)
 		}
+	}
+	if unchanged := bars["counterfactual/lin-in/"+unchangedSeries]; !(unchanged > 3*bars["counterfactual/lin-in/auto"]) {
+		t.Errorf("changing nothing has the error %v", unchanged)
 	}
 	if weight := bars["network weight/rff-in/auto"]; !(weight > 0 && weight <= 1) {
 		t.Errorf("the network's weight is %v", weight)
