@@ -32,7 +32,7 @@ func cases(ctx context.Context, args []string) error {
 	treated := flags.Bool("treated", false, "ask for the effect on the treated")
 	randomized := flags.Bool("randomized", false, "the cases are trials")
 	rows := flags.Bool("rows", false, "score each row's effect too")
-	seed := flags.Uint64("seed", 0, "seed of the folds")
+	labels := flags.String("labels", "", "a column that holds labels, though some are numbers")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -43,11 +43,11 @@ func cases(ctx context.Context, args []string) error {
 		}
 		var means []figure
 		for _, path := range questions {
-			c, err := readCase(ctx, filepath.Dir(path))
+			c, err := readCase(ctx, filepath.Dir(path), *labels)
 			if err != nil {
 				return err
 			}
-			c.question.Randomized, c.question.Seed = *randomized, *seed
+			c.question.Randomized = *randomized
 			figures, err := c.score(ctx, *treated, *rows)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.folder, err)
@@ -71,7 +71,7 @@ func printFigures(name string, figures []figure) {
 	fmt.Println()
 }
 
-func readCase(ctx context.Context, folder string) (*knownCase, error) {
+func readCase(ctx context.Context, folder, labels string) (*knownCase, error) {
 	c := &knownCase{folder: folder}
 	for _, name := range []string{"question.json", "truth.json"} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
@@ -82,7 +82,11 @@ func readCase(ctx context.Context, folder string) (*knownCase, error) {
 			return nil, fmt.Errorf("%s: %w", filepath.Join(folder, name), err)
 		}
 	}
-	t, err := table.ReadFile(ctx, filepath.Join(folder, "data.csv"), table.Options{})
+	var options table.Options
+	if slices.Contains(c.Adjust, labels) {
+		options.Types = map[string]table.Kind{labels: table.Categorical}
+	}
+	t, err := table.ReadFile(ctx, filepath.Join(folder, "data.csv"), options)
 	if err != nil {
 		return nil, err
 	}

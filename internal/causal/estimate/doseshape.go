@@ -77,14 +77,16 @@ func (m *doseModel) knotsToTry(doses distribution, weight []float64) [][]float64
 // evenWeights divides by the variance of the dose among rows with a like expected dose. Least squares
 // averages slopes in proportion to that variance (Angrist 1998), and the effect is their plain average.
 func (m *doseModel) evenWeights(weight []float64) []float64 {
-	const rowsPerBand, mostBands = 50, 20
+	const rowsPerBand, mostBands, leastSpread = 50, 20, 0.1
 	rows := m.study.effectiveRows(weight)
 	bands := &labels{count: min(int(rows/rowsPerBand), mostBands)}
 	_, typical := moments(m.unexpected, weight)
-	if bands.count < 2 || m.expected == nil || typical < leastPenalty {
+	expected := difference(m.dose, m.unexpected)
+	_, spread := moments(expected, weight)
+	if bands.count < 2 || spread < leastSpread || typical < leastPenalty {
 		return weight
 	}
-	for _, rank := range ranks(difference(m.dose, m.unexpected), weight) {
+	for _, rank := range ranks(expected, weight) {
 		bands.of = append(bands.of, min(max(int((rank+0.5)*float64(bands.count)), 0), bands.count-1))
 	}
 	variances := bands.means(product(m.unexpected, m.unexpected), weight)
