@@ -110,6 +110,9 @@ func (m *armsModel) columnsAt(arm int) []float64 {
 // offset itself is not rescaled: its noise would dilute its slope, and leave confounding behind.
 func (m *armsModel) addLearned(ctx context.Context, plan *workingPlan) error {
 	st := m.study
+	if st.covariates.none() {
+		return nil
+	}
 	plan.offset = m.learned.heldOut
 	uneven := [][]float64{m.learned.linearResiduals(st.outcome)}
 	for _, column := range plan.columns {

@@ -17,7 +17,7 @@ const leastChance = 1e-6
 // fitChances learns the propensities of few arms, each against the rest.
 func (m *armsModel) fitChances(ctx context.Context) error {
 	st := m.study
-	if m.many() || st.question.Randomized {
+	if m.many() || st.question.Randomized || st.covariates.none() {
 		return nil
 	}
 	m.chances = make([][]float64, m.arms.count)

@@ -31,6 +31,8 @@ type covariates struct {
 	absorbed []*labels
 }
 
+func (c *covariates) none() bool { return len(c.features)+len(c.absorbed) == 0 }
+
 // origin says what a feature stands for.
 type origin struct {
 	column *table.Column

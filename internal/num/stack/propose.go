@@ -14,11 +14,12 @@ type proposal struct {
 	gain   float64
 }
 
-// propose returns new terms that look promising, each judged against its parent alone.
-func (f *splineFit) propose() []term {
+// propose returns new terms that look promising, each judged against its parent alone. With
+// pairs it also tries every product of two features, of which neither need matter alone.
+func (f *splineFit) propose(pairs bool) []term {
 	const most, mostOfFeature = 20, 3
 	var proposals []proposal
-	for _, parent := range f.parents() {
+	for _, parent := range f.parents(pairs) {
 		proposals = f.scan(proposals, parent)
 	}
 	slices.SortStableFunc(proposals, func(a, b proposal) int { return cmp.Compare(b.gain, a.gain) })
@@ -51,7 +52,8 @@ func (f *splineFit) propose() []term {
 
 // parents returns the terms that may gain a factor, and the terms less one factor, by which a
 // factor can be exchanged for a better. Beside a cause, a term has at most three factors.
-func (f *splineFit) parents() []term {
+func (f *splineFit) parents(pairs bool) []term {
+	const mostPaired = 60
 	var parents []term
 	offer := func(t term) {
 		room := t.degree() < 3 || t.degree() == 3 && t[0].feature < f.problem.causes
@@ -64,6 +66,9 @@ func (f *splineFit) parents() []term {
 		for i := range t.degree() {
 			offer(t.without(i))
 		}
+	}
+	for j := 0; pairs && j < min(len(f.x), mostPaired); j++ {
+		offer(term{{shape: line, feature: j}})
 	}
 	return parents
 }

@@ -56,14 +56,14 @@ func (p *problem) splines(ctx context.Context) ([]model, error) {
 	models := make([]model, p.folds())
 	err := parallel.For(ctx, len(models), func(fold int) error {
 		f := p.startSplines(fold)
-		for range mostRounds {
+		for round := range mostRounds {
 			if f.observations == 0 || ctx.Err() != nil {
 				break
 			}
 			before := f.terms
-			f.choose(f.propose())
+			f.choose(f.propose(round == 1))
 			moved := f.refresh()
-			if slices.Equal(before, f.terms) && (f.link == identity || moved < 0.2) {
+			if round > 0 && slices.Equal(before, f.terms) && (f.link == identity || moved < 0.2) {
 				break
 			}
 		}
