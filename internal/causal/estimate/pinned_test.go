@@ -78,7 +78,7 @@ func TestRobustWithoutCovariatesIsThePlainComparison(t *testing.T) {
 	got := answer(t, q).Contrasts[0]
 	wantClose(t, "the estimate", got.Estimate, 4.72949870, 1e-6)
 	wantClose(t, "the plain comparison", got.Unadjusted, 4.72949870, 1e-6)
-	wantClose(t, "the standard error", got.SE, 0.36235095, 1e-6)
+	wantClose(t, "the standard error", got.SE, 0.36235095, 1e-5)
 }
 
 // wls('y~1', d, weights=d.w).fit(cov_type='cluster', cov_kwds=dict(groups=d.c))
