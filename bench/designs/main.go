@@ -3,6 +3,9 @@
 //
 //	go run ./bench/designs [-tables 1000] [-only PATTERN] coverage
 //	go run ./bench/designs [-tables 100] [-only PATTERN] rows
+//	go run ./bench/designs dependent FOLDER
+//
+// The last counts false warnings of dependent rows on a folder of labelled real tables.
 package main
 
 import (
@@ -51,8 +54,10 @@ func run(measure, only string, tables int, seed uint64) error {
 	case "rows":
 		fmt.Println(rowsHeading)
 		trials = rowsTrials()
+	case "dependent":
+		return falseAlarms(context.Background(), flag.Arg(1))
 	default:
-		return fmt.Errorf("name a measure, coverage or rows, not %q", measure)
+		return fmt.Errorf("name a measure, coverage, rows or dependent, not %q", measure)
 	}
 	for _, t := range trials {
 		if !pattern.MatchString(t.name) {

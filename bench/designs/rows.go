@@ -28,6 +28,7 @@ func rowsTrials() []trial {
 		{"30 clusters of 40, curved links", judging(clusters{count: 30, size: 40, shared: 1, link: curve}.draw)},
 		{"300 clusters of 4", judging(clusters{count: 300, size: 4, shared: 2, link: line}.draw)},
 		{"60 clusters of 20 that drift", judging(clusters{count: 60, size: 20, memory: 0.9, link: line}.draw)},
+		{"100 independent rows, for comparison", judging(clusters{count: 100, size: 1, link: line}.draw)},
 		{"Weights that undo selection", judging(selected)},
 	}
 }

@@ -31,7 +31,8 @@ func writeStudy(text *strings.Builder, effect *etio.Effect) {
 }
 
 func writeUnbounded(text *strings.Builder, effect *etio.Effect) {
-	switch excluded := effect.Instrument.Excluded; {
+	excluded := effect.Instrument.Excluded
+	switch {
 	case excluded != nil:
 		fmt.Fprintf(text, "The data rules out only the effects from %s to %s.\n", formatNumber(excluded[0]), formatNumber(excluded[1]))
 	case math.IsInf(effect.Contrasts[0].High, 0):

@@ -92,14 +92,22 @@ func DrawWarning(t *table.Table, users string, used int) table.Warning {
 		"%s use %d of the %d rows, drawn in proportion to %q", users, used, t.Rows(), t.Design.Weights.Name)}
 }
 
+const drawnCode, pooledCode = "rows-drawn", "clusters-pooled"
+
+// AboutMechanisms reports whether a warning is one of [ModelWarnings], which an answer from all rows is free of.
+func AboutMechanisms(w table.Warning) bool { return w.Code == drawnCode || w.Code == pooledCode }
+
 // ModelWarnings tells what a model that is fitted to the drawn rows makes of weights and clusters.
 func ModelWarnings(t *table.Table, drawn []int) []table.Warning {
 	var warnings []table.Warning
 	if drawn != nil && len(drawn) < t.Rows() {
-		warnings = append(warnings, DrawWarning(t, "the mechanisms", len(drawn)))
+		warning := DrawWarning(t, "the mechanisms", len(drawn))
+		warning.Code = drawnCode
+		warnings = append(warnings, warning)
 	}
-	if clusters := Clusters(t.Design); clusters != nil {
-		warnings = append(warnings, table.Warning{Code: "clusters-pooled", Columns: []string{clusters.Name}, Message: fmt.Sprintf(
+	clusters := Clusters(t.Design)
+	if clusters != nil {
+		warnings = append(warnings, table.Warning{Code: pooledCode, Columns: []string{clusters.Name}, Message: fmt.Sprintf(
 			"the mechanisms are fitted across all labels of %q: what a cluster's rows share counts as noise, and each generated row is from a cluster of its own", clusters.Name)})
 	}
 	return warnings

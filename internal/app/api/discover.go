@@ -6,6 +6,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
 
@@ -55,6 +56,13 @@ func (c *Client) Discover(ctx context.Context, request DiscoverRequest) (*Discov
 	t, knowledge, err := c.open(ctx, request.Source)
 	if err != nil {
 		return nil, err
+	}
+	// The answer counts a frequency table's observations, as it would its expanded rows.
+	if t.Design.Time == nil {
+		t, err = worth.Observations(t)
+		if err != nil {
+			return nil, err
+		}
 	}
 	options := request.Options
 	options.Knowledge, options.Progress = knowledge, c.Progress

@@ -62,7 +62,8 @@ func findPolicy(cause []float64, rows []int, axis *series.Axis) *policy {
 		return nil
 	}
 	for _, row := range rows {
-		switch unit := axis.Unit[row]; cause[row] {
+		unit := axis.Unit[row]
+		switch cause[row] {
 		case p.step.From:
 		case p.step.To:
 			p.adopted[unit] = min(p.adopted[unit], axis.Step[row])

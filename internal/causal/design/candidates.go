@@ -6,9 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/table"
 )
+
+// manyLabels is the fewest that make a column look like groups, rather than like categories.
+const manyLabels = 10
 
 // candidate is a column that looks like a group or a time.
 type candidate struct {
@@ -17,8 +22,9 @@ type candidate struct {
 	rows   []int
 	groups factor
 	isTime bool
-	// telling is true if the reader set the column aside, or its name says what it is.
-	telling bool
+	// aside is true if the reader took the column for an identifier or a date, and named if its name says
+	// that it is a group or a time.
+	aside, named bool
 	// numbered is true if its labels are numbers, which may be measurements after all.
 	numbered bool
 }
@@ -52,8 +58,8 @@ func (s *sample) candidates(t *table.Table) []*candidate {
 			continue
 		}
 		isDate := slices.Contains(t.SetAside, table.SetAside{Name: column.Name, Reason: "date"})
-		c := &candidate{name: column.Name, isTime: isDate || namedAs(column.Name, timeWords), numbered: column.Kind != table.Categorical}
-		c.telling = i < len(t.Aside) || c.isTime || namedAs(column.Name, groupWords)
+		c := &candidate{name: column.Name, isTime: isDate || namedAs(column.Name, timeWords), aside: i < len(t.Aside)}
+		c.named, c.numbered = c.isTime || namedAs(column.Name, groupWords), !c.aside && column.Kind != table.Categorical
 		if c.read(&column, s.rows) {
 			found = append(found, c)
 		}
@@ -63,7 +69,6 @@ func (s *sample) candidates(t *table.Table) []*candidate {
 
 // read labels the rows, and returns false if the values are not those of groups or of times.
 func (c *candidate) read(column *table.Column, rows []int) bool {
-	const fewestTelling, fewestOther = 5, 10
 	present := table.Column{Name: column.Name, Kind: column.Kind, Levels: column.Levels}
 	for i, row := range rows {
 		value := column.Values[row]
@@ -83,10 +88,29 @@ func (c *candidate) read(column *table.Column, rows []int) bool {
 		period, labels, err := series.Periods(&present)
 		c.groups = factor{label: period, count: len(labels)}
 		// A "time" of uneven numbers is likely how long something took.
-		return err == nil && len(labels) >= fewestOther && (column.Levels != nil || evenlySpaced(present.Values))
+		return err == nil && len(labels) >= manyLabels && (column.Levels != nil || evenlySpaced(present.Values))
 	}
-	repeats := 3*c.groups.count <= 2*len(c.rows)
-	return repeats && (c.isTime || c.groups.count >= fewestOther || c.telling && c.groups.count >= fewestTelling)
+	switch {
+	case 3*c.groups.count > 2*len(c.rows):
+		return false
+	case c.aside || c.named:
+		return c.isTime || c.groups.count >= manyLabels/2
+	default:
+		return c.groups.count >= manyLabels && (!c.numbered || c.inRuns() || c.numbersEvenGroups(present.Values))
+	}
+}
+
+// inRuns reports whether the file mostly has each label's rows together.
+func (c *candidate) inRuns() bool {
+	return len(slices.Compact(slices.Clone(c.groups.label))) <= 2*c.groups.count
+}
+
+// numbersEvenGroups reports whether the values run on from 0 or 1, each about as common as the others.
+// Counts and scores thin out toward their ends.
+func (c *candidate) numbersEvenGroups(values []float64) bool {
+	ones := slices.Repeat([]float64{1}, len(values))
+	mean, variance := stat.MeanVariance(c.groups.sums(ones, ones), nil)
+	return slices.Min(values) >= 0 && slices.Max(values) <= float64(c.groups.count) && variance < mean+mean*mean/4
 }
 
 // isSeries reports whether most times have one row.

@@ -23,7 +23,8 @@ func (p *panel) setTerms() error {
 			continue
 		}
 		labels := newFactor(values)
-		if needed := len(p.terms) + labels.count - 1; needed > mostTerms {
+		needed := len(p.terms) + labels.count - 1
+		if needed > mostTerms {
 			return &fault.LimitError{Unit: "adjusted labels", Limit: mostTerms, Needed: float64(needed), Message: fmt.Sprintf(
 				"with the %d labels of %q there are more than the %d that difference-in-differences can adjust for", labels.count, covariate.Name, mostTerms)}
 		}

@@ -117,15 +117,21 @@ func (c *candidate) explains(residuals []float64) (likeness, p float64) {
 	return c.groups.intraclass(left)
 }
 
-// matters holds a mere variable to more than an identifier or a time, since it may well explain the outcome
-// in independent rows. The cause must go by it too, so that the variance is understated by a fifth or more
-// (Moulton 1986), and its numbers must be codes: neighbours are no more alike than any two.
+// matters asks more of a variable than of an identifier or a date, since a variable may well explain the
+// outcome in independent rows. Its numbers must be codes. And unless it names many groups, the cause must go
+// by it too, so that the variance is understated by a fifth or more (Moulton 1986).
 func (c *candidate) matters(likeness float64, cause, residuals []float64) bool {
-	const faint, understated = 0.01, 1.25
-	if c.telling && likeness > faint {
-		return true
+	const faint, understated = 0.02, 1.25
+	switch {
+	case c.isSeries():
+		return likeness > faint
+	case c.numbered && !c.isTime && !c.jumps(residuals):
+		return false
+	case c.aside || c.named && !c.isTime && c.groups.count >= 2*manyLabels:
+		return likeness > faint || c.inflation(likeness, cause) > understated
+	default:
+		return c.inflation(likeness, cause) > understated
 	}
-	return !c.isSeries() && c.inflation(likeness, cause) > understated && (c.telling || !c.numbered || c.jumps(residuals))
 }
 
 // jumps reports whether the means of neighbouring labels differ about as much as those of any two, beyond

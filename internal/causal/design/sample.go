@@ -157,7 +157,8 @@ func (s *sample) findClusters() error {
 		return nil
 	}
 	s.units = newFactor(s.values(s.Design.Unit))
-	if row := s.units.strays(s.clusters); row >= 0 {
+	row := s.units.strays(s.clusters)
+	if row >= 0 {
 		return fmt.Errorf("%s %q lies in more than one cluster of %q; a unit's rows depend on each other, so `cluster` must keep each unit whole",
 			s.Design.Unit.Name, written(s.Design.Unit, s.Design.Unit.Values[s.rows[row]]), grouping.Name)
 	}
