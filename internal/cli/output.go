@@ -78,6 +78,13 @@ func writeAnswer[Answer any](cmd *cobra.Command, o *outputFlags, format string, 
 }
 
 func printWarnings(cmd *cobra.Command, warnings []table.Warning) {
+	if languageOf(cmd) != "" {
+		// A package reads them in the answer. A page is none that it can read, so they stand in its place.
+		if slices.Equal(flagValues(cmd, []string{"format"}), []string{"html"}) {
+			_ = api.WriteJSON(cmd.OutOrStdout(), newClient(cmd).Envelope(warnings)) // like the lines below, they cannot fail the command
+		}
+		return
+	}
 	for _, warning := range warnings {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", setting.AsFlags(warning.Message))
 	}

@@ -23,6 +23,7 @@ const (
 type progress struct {
 	out      io.Writer
 	terminal bool
+	interval time.Duration // between lines
 	started  time.Time
 
 	mutex    sync.Mutex
@@ -37,8 +38,11 @@ type progress struct {
 func newProgress(cmd *cobra.Command) *progress {
 	out := cmd.ErrOrStderr()
 	file, isFile := out.(*os.File)
-	now := time.Now()
-	return &progress{out: out, terminal: isFile && term.IsTerminal(int(file.Fd())), started: now, lastLine: now}
+	now, interval := time.Now(), lineInterval
+	if languageOf(cmd) != "" {
+		interval = quietStart // a package shows each line in the place of the last
+	}
+	return &progress{out: out, interval: interval, terminal: isFile && term.IsTerminal(int(file.Fd())), started: now, lastLine: now}
 }
 
 // update reports that done of total units of the labelled work are finished.
@@ -49,7 +53,7 @@ func (p *progress) update(label string, done, total int) {
 	case time.Since(p.started) < quietStart:
 	case p.terminal:
 		p.draw(label, done, total)
-	case time.Since(p.lastLine) >= lineInterval:
+	case time.Since(p.lastLine) >= p.interval:
 		p.lastLine = time.Now()
 		fmt.Fprintf(p.out, "%s: %d of %d\n", label, done, total)
 	}

@@ -7,12 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etio/etio/internal/app/api"
-	"github.com/etio/etio/internal/base/setting"
+	"github.com/etio/etio/table"
 )
 
 // newClient returns the command line as a client of the api package, without progress.
 func newClient(cmd *cobra.Command) *api.Client {
-	return &api.Client{Spell: setting.AsFlags, Input: cmd.InOrStdin()}
+	return &api.Client{Spell: speller(cmd), Input: cmd.InOrStdin()}
 }
 
 // ask puts a request to a method of the client, and shows its progress meanwhile.
@@ -50,7 +50,7 @@ func (q *question) attach(cmd *cobra.Command, formats []string, run func(api.Mod
 	return cmd
 }
 
-var rowFormats = []string{"csv", "json"}
+var rowFormats = []string{"csv", "json", "binary"}
 
 // askForRows is ask for an answer that is rows, which it writes.
 func askForRows[Request any](cmd *cobra.Command, q *question, method func(*api.Client, context.Context, Request) (*api.Rows, error), request Request) error {
@@ -58,10 +58,7 @@ func askForRows[Request any](cmd *cobra.Command, q *question, method func(*api.C
 	if err != nil {
 		return err
 	}
-	write := rows.WriteCSV
-	if q.format == "json" {
-		write = rows.WriteJSON
-	}
+	write := map[string]func(io.Writer) ([]table.Warning, error){"csv": rows.WriteCSV, "json": rows.WriteJSON, "binary": rows.WriteBinary}[q.format]
 	return q.output.write(cmd, func(w io.Writer) error {
 		warnings, err := write(w)
 		printWarnings(cmd, warnings)

@@ -34,6 +34,7 @@ func commands() []*cobra.Command {
 		embedCommand(),
 		checkCommand(),
 		reportCommand(),
+		drawCommand(),
 		simulateCommand(),
 		trainCommand(),
 		evalCommand(),
@@ -63,6 +64,7 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 			return err
 		},
 	}
+	registerClient(root)
 	root.AddCommand(subcommands...)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	root.SetIn(stdin)
@@ -70,19 +72,25 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 	root.SetErr(stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
+	isWrongCall := !started || errors.As(err, new(*api.RequestError))
+	code := exitBadInput
+	if isWrongCall {
+		code = exitWrongCall
+	}
 	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(stderr, "etio: interrupted")
 		return exitInterrupted
-	case !started || errors.As(err, new(*api.RequestError)):
+	case languageOf(cmd) != "":
+		writeFailure(cmd, err, isWrongCall)
+	case isWrongCall:
 		fmt.Fprintf(stderr, "etio: %s (see `%s --help`)\n", setting.AsFlags(err.Error()), cmd.CommandPath())
-		return exitWrongCall
 	default:
 		fmt.Fprintf(stderr, "etio: %s\n", setting.AsFlags(err.Error()))
-		return exitBadInput
 	}
+	return code
 }
 
 // wrongCall marks err, which may be nil, as a mistake in the command line.

@@ -2,9 +2,11 @@ package api
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/table"
@@ -69,6 +71,48 @@ func (r *Rows) WriteJSON(w io.Writer) ([]table.Warning, error) {
 	}
 	_, err = fmt.Fprintf(w, "\n  ],%s", rest.Bytes()[len("{"):])
 	return envelope.Warnings, err
+}
+
+// WriteBinary writes the cells row by row as little-endian float64, a label as its index among the levels;
+// then JSON with the columns' names, kinds and levels, and the warnings; then that JSON's length as a float64.
+func (r *Rows) WriteBinary(w io.Writer) ([]table.Warning, error) {
+	type column struct {
+		Name   string     `json:"name"`
+		Kind   table.Kind `json:"kind"`
+		Levels []string   `json:"levels,omitempty"`
+	}
+	var last []table.Column
+	var encoded []byte
+	write := func(numbers ...float64) error {
+		encoded = encoded[:0]
+		for _, number := range numbers {
+			encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(number))
+		}
+		_, err := w.Write(encoded)
+		return err
+	}
+	envelope, err := r.each(func(columns []table.Column, row []float64) error {
+		last = columns
+		return write(row...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	trailer := struct {
+		Envelope
+		Columns []column `json:"columns"`
+	}{Envelope: envelope}
+	for _, c := range last {
+		trailer.Columns = append(trailer.Columns, column{c.Name, c.Kind, c.Levels})
+	}
+	text, err := json.Marshal(trailer)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := w.Write(text); err != nil {
+		return nil, err
+	}
+	return envelope.Warnings, write(float64(len(text)))
 }
 
 func (r *Rows) each(use func(columns []table.Column, row []float64) error) (Envelope, error) {

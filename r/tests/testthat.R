@@ -1,0 +1,4 @@
+library(testthat)
+library(etio)
+
+test_check("etio")
