@@ -14,7 +14,7 @@ network:
     one two three four five six seven eight nine ten of the and or in on to for with by is has de la el du der die das
     spalte colonne columna coluna colonna variabile variavel
   # Model-labelled names, by stage. Earliness is where a stage's words start, in log-odds.
-  # An item holds words of like meaning, which share what the tables teach about any of them.
+  # An item holds related words, which share what the tables teach about any of them.
   # Marks, such as pre and post, count in full however long the name is. Write a phrase as one word.
   stock:
     - stage: fixed at birth
@@ -36,6 +36,10 @@ network:
         - species spp genus taxon subspecies breed strain cultivar variety hybrid clone provenance ecotype accession sire dam lineage
           pedigree especie espece specie sorte rasse variedad variete soort вид сорт 品种 物种 gen
         - famhist familyhistory hereditary heredity congenital inherited
+        - males females sexes ismale isfemale
+        - agegp agecl ageclass agerange ageband ageyr agedays agemo agedx ageentry ageatdiagnosis lifestage
+        - nonhispanic aframer africanamerican nativeamerican islander multiracial skincolor eyecolor haircolor morph
+        - varieties cultivars genotypes strains breeds popn
     - stage: set by design
       earliness: 2.5
       words:
@@ -55,6 +59,13 @@ network:
           coating material alloy machine operator tool device supplier
         - rater observer interviewer examiner judge assessor experimenter enumerator lab laboratory
         - cause exposure exposed input predictor driver trigger causa ursache exposicion exposition
+        - treatments trtmt trtgrp interv arms conditions groups grouping
+        - doses dosed ldose logdose ppm
+        - nrate prate krate fertilisation fertilization inoculated fumigant sprayed thinning cultivation rowspacing plantdate sowdate
+          harvestdate seedrate wholeplot mainplot splitplot pot greenhouse
+        - contrast congruent congruency incongruent distractor setsize soa luminance modality feedback reward incentive treatmentgroup
+          counterbalance listtype wordtype
+        - instrumenttype assay kit reagent solvent electrode furnace oven mold mould nozzle
     - stage: time and place
       earliness: 2.5
       words:
@@ -78,6 +89,12 @@ network:
         - latitude lat longitude lon lng easting northing latitud longitud breitengrad широта долгота 纬度 经度 xcoord ycoord coord
         - altitude alt elevation elev slope aspect terrain topography ruggedness geology bedrock depth altitud hohenlage meereshohe
           tiefe profundidad profondeur глубина 海拔
+        - fyear cyear calendar fiscal syear schoolyear academicyear yearid timestamp datetime hourofday dayofyear dayofmonth postwar
+        - followupmonth periods cycle trials weeknum daynum
+        - states regions counties countries fips tract commune parish ward precinct constituency subregion africa europe asia america
+          oecd usa
+        - sites locations farm orchard forest reef pond beach estuary bay basin valley mountain mountains plain desert park reserve
+          colony nest quadrat venue stadium airport port store outlet
     - stage: background
       earliness: 1.5
       words:
@@ -114,6 +131,15 @@ network:
         - personality extraversion neuroticism openness conscientiousness agreeableness temperament trait iq intelligence ability
           aptitude afqt
         - gestation gestational gest preterm premature parity gravidity birthweight bwt bw
+        - momage dadage mage fage motherage fatherage momeduc dadeduc pared parented parentinc famstruct broken intact orphan
+        - schooltype hsgrad highschoolgrad somecollege postgrad yearsofeducation yearsschooling tertiary secondary primary vocational
+          illiterate
+        - legalorigin colonial democracy polity institutions
+        - studio director publisher author sequel mpaa console carrier airline cuisine
+        - frontage lotarea livingarea waterfront aircon airconditioning heating zoning dwelling apartment detached
+        - diesel petrol fueltype automatic mileage odometer curbweight
+        - seed homeaway homefield opponent handed bats throws draft drafted
+        - vegetationtype landcover treecover sediment fetch upstream watertemp airtemp sst enso elnino
     - stage: choices and exposures
       earliness: 0.5
       words:
@@ -158,6 +184,13 @@ network:
         - minutes played games starts attempts atbats innings possession usage use
         - history hist comorbidity comorbidities charlson chronic preexisting underlying antecedentes vorerkrankung 病史
         - difficulty complexity frequency familiarity wordlength duration
+        - smokers nonsmoker exsmoker smokestatus cigarette cigsperday snus
+        - drinkers drunk alcoholic drugs druguse
+        - calories kcal carbs carbohydrate snack soda fastfood fish dairy
+        - seatbelt helmet airbag condom sunscreen mask handwashing
+        - tutor classsize stratio pupils enrol enroll preschool kindergarten headstart daycare
+        - betablocker metformin warfarin heparin diuretic dialysis stent bypass cabg catheter intubation transfusion adjuvant
+        - lobbying endorsement incumbent incumbency contact canvass mailer reminder nudge
     - stage: states between
       earliness: 0
       words:
@@ -189,6 +222,13 @@ network:
           discharge evaporation oxygen turbidity
         - shots passes hits assists rebounds turnovers yards walks strikeouts tackles fouls saves steals
         - mediator intermediate adherence compliance uptake received
+        - weights bwgt liveweight carcass
+        - lengths widths forklength svl wingspan wingchord culmen flipper femur humerus sepal petal
+        - sysbp diabp syst diast bpsys bpdia restbp
+        - totchol hdlc ldlc trigs fbs fpg glyhb ast alp sgot alkphos protime copper potassium lactate troponin bnp tsh
+        - ecog karnofsky karno nyha apache sofa gcs asa gleason metastasis
+        - hhincome familyincome pcinc percapitaincome medinc assetsowned
+        - reserves interestrate tbill
     - stage: outcomes
       earliness: -1.5
       words:
@@ -227,6 +267,20 @@ network:
         - stay los lengthofstay hospitalization hospitalized hospitalisation admission admissions icu ventilation absences absent
           absenteeism estancia verweildauer 住院
         - returns productivity output production produced produccion producao produktion производство 产出
+        - hourlywage logwage lnwage lsalary hrwage
+        - lprice logprice lnprice listprice sellingprice medv resale bid
+        - testscr testscore mathscore readscore posttestscore examscore finalgrade gradrate passrate
+        - doctorvisits docvis consultations prescriptions hospdays ervisits
+        - hamd hads stai sadness anger aggression misconduct wellness lifesat
+        - lesions tumors tumours polyps caries decayed ulcer anemia anaemia stunted stunting wasting diarrhea diarrhoea malaria hiv tb
+          influenza flu covid parasites infestation blight rust scab defoliation
+        - seedlings sprouts fruits pods bolls ears tubers kernels spikes nodules larvae nymphs aphids insects beetles fledged fledglings
+          recruits recruitment littersize caught captured detected detections presence occupancy sightings
+        - ncorrect nerrors misses falsealarms recalled recognition fixation fixations readingtime rts dprime
+        - cracks crack leaks leak breaks breakage corrosion deflection deformation shrinkage porosity conversionrate
+        - murders homicides rapes robberies burglaries larceny crimerate crmrte offenses offences convictions incarcerated incarceration
+          prisoners
+        - pointdiff goaldiff winpct wpct grossing
     - stage: final results
       earliness: -3
       words:
@@ -254,6 +308,15 @@ network:
         - win won winner victory elected champion playoffs award awarded prize ganador sieg 获胜
         - decision choice chosen chose verdict sentence convicted approved accepted admitted admit denied deny rejected hired promoted
           callback selected entscheidung решение
+        - outcom responses responded depvar
+        - dying deathrate infantmortality imr casualties perished drowned
+        - survtime stime timetoevent timetodeath dfs pfs efs
+        - relapsed recurred resolved cleared eradicated pregnant pregnancy conceived livebirth
+        - yielded grainyield tonnage bushels
+        - recid rearrested reoffend reoffended reconvicted
+        - purchase buy buyer accept acceptance adopt switched takeup redeemed
+        - graduation dropped expelled
+        - approve granted sentenced guilty acquitted deathpenalty
     - stage: marks of before
       earliness: 1.5
       marks: true
