@@ -3,7 +3,6 @@ package estimate
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -56,14 +55,16 @@ func (st *study) fitArms(ctx context.Context) (*armsModel, error) {
 	}
 	in := inputs{cause: plan.columns, features: covariates.features, arms: true}
 	var err error
-	if plan.weight, err = st.outcomeWeights(ctx, in, covariates.absorbed); err != nil {
+	plan.weight, err = st.outcomeWeights(ctx, in, covariates.absorbed)
+	if err != nil {
 		return nil, err
 	}
 	if err := m.fitChances(ctx); err != nil {
 		return nil, err
 	}
 	if !st.question.Linear {
-		if m.learned, err = st.learn(ctx, in, &covariates, st.outcome, st.known(st.outcome)); err != nil {
+		m.learned, err = st.learn(ctx, in, &covariates, st.outcome, st.known(st.outcome))
+		if err != nil {
 			return nil, err
 		}
 		if err := m.addLearned(ctx, &plan); err != nil {
@@ -194,7 +195,7 @@ func membership(on Population, atFrom, atTo bool, chanceFrom, chanceTo float64) 
 		return oneIf(atFrom), chanceFrom
 	}
 	odds := chanceTo / (chanceFrom + chanceTo)
-	return oneIf(atFrom || atTo) * math.Pow(oneIf(atTo)-odds, 2), chanceFrom * odds
+	return oneIf(atFrom || atTo) * square(oneIf(atTo)-odds), chanceFrom * odds
 }
 
 func (m *armsModel) meanAt(ctx context.Context, value float64, who scope) (*linearEstimate, error) {
@@ -211,7 +212,8 @@ func (m *armsModel) meanAt(ctx context.Context, value float64, who scope) (*line
 		s.offset = m.offsets[arm]
 	}
 	var trust []float64
-	if s.shares, trust, err = m.inverseWeights(ctx, arm, p); err != nil {
+	s.shares, trust, err = m.inverseWeights(ctx, arm, p)
+	if err != nil {
 		return nil, err
 	}
 	// As far as a row's propensities are not trusted, its own residual stands in for that of every arm.

@@ -12,8 +12,8 @@ import (
 
 // Benefits is the answer of [RowEffects].
 type Benefits struct {
-	// Rows holds the expected effect for rows like each of the table's, given the covariates. It is all
-	// NaN for a row that lacks the cause or has no weight.
+	// Rows holds the expected effect for rows like each of the table's, given the covariates. Its
+	// estimate and bounds are NaN for a row that lacks the cause or has no weight.
 	Rows []Interval
 	// Check is nil where the learners predict the same effect for every row, or the rows are too few.
 	Check *Check
@@ -67,7 +67,7 @@ func RowEffects(ctx context.Context, question Question, step Step) (*Benefits, e
 	doubts = st.restore(doubts)
 	for row, departure := range st.restore(departures) {
 		effect, se := average.Estimate+departure, math.Sqrt(average.SE*average.SE+doubts[row])
-		benefits.Rows[row] = st.bounded(Interval{effect, se, effect - reach*se, effect + reach*se, average.DF + 0*se}, -1)
+		benefits.Rows[row] = st.bounded(Interval{effect, se, effect - reach*se, effect + reach*se, average.DF}, -1)
 	}
 	benefits.Check, err = st.checkGains(ctx, m, step, each(st.rows(), func(row int) float64 { return gains[st.fold[row]][row] }))
 	return benefits, err
@@ -108,7 +108,7 @@ func (st *study) rowDoubts(ctx context.Context, m model, step Step, gains [][]fl
 	for row, leverage := range doubts {
 		var jackknife float64
 		for _, own := range gains {
-			jackknife += math.Pow(own[row]-departures[row], 2) * float64(st.folds-1) / float64(st.folds)
+			jackknife += square(own[row]-departures[row]) * float64(st.folds-1) / float64(st.folds)
 		}
 		doubts[row] = max(jackknife, noise*(leverage*st.count[row]/information[row]-1/linear.total))
 	}

@@ -29,7 +29,8 @@ func TestGroupsThatDiffer(t *testing.T) {
 		for g, group := range got.Groups[:3] {
 			wantNear(t, *group.Interval, float64(g), 0.2)
 		}
-		if last := got.Groups[3]; got.P > 1e-6 || last.Interval != nil || last.Poor == "" || last.Rows != 240 {
+		last := got.Groups[3]
+		if got.P > 1e-6 || last.Interval != nil || last.Poor == "" || last.Rows != 240 {
 			t.Errorf("p is %g, and the last group %+v", got.P, last)
 		}
 	}

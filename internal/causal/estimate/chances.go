@@ -27,7 +27,10 @@ func (m *armsModel) fitChances(ctx context.Context) error {
 		var err error
 		if arm == 0 && m.arms.count == 2 {
 			chances = difference(constant(st.rows(), 1), total)
-		} else if chances, err = st.chance(ctx, inputs{features: st.covariates.features}, st.covariates.absorbed, m.arms.indicator(arm)); err != nil {
+		} else {
+			chances, err = st.chance(ctx, inputs{features: st.covariates.features}, st.covariates.absorbed, m.arms.indicator(arm))
+		}
+		if err != nil {
 			return err
 		}
 		for row, chance := range chances {
@@ -50,7 +53,8 @@ func (m *armsModel) chancesOf(ctx context.Context, arms ...int) ([][]float64, er
 	chances := make([][]float64, len(arms))
 	for i, arm := range arms {
 		var err error
-		if chances[i], err = m.chancesAmongMany(ctx, arm); err != nil {
+		chances[i], err = m.chancesAmongMany(ctx, arm)
+		if err != nil {
 			return nil, err
 		}
 	}

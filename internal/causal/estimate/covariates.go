@@ -189,7 +189,7 @@ func (c *covariates) independentUnits(s *sample) *labels {
 	}
 	for _, l := range c.absorbed {
 		sizes := l.sums(s.mass)
-		effective := math.Pow(floats.Sum(sizes), 2) / floats.Dot(sizes, sizes)
+		effective := square(floats.Sum(sizes)) / floats.Dot(sizes, sizes)
 		if effective >= most {
 			units, most = l, effective
 		}

@@ -188,10 +188,12 @@ func (s *sample) learn(ctx context.Context, in inputs, c *covariates, target, we
 
 func (l *learned) fit(ctx context.Context, s *sample, in inputs, target []float64) error {
 	var err error
-	if l.crossFit, err = s.crossFit(ctx, in, target, l.linear.weight); err != nil {
+	l.crossFit, err = s.crossFit(ctx, in, target, l.linear.weight)
+	if err != nil {
 		return err
 	}
-	if l.noise, err = l.foldNoise(ctx, in.cause, l.linear); err != nil {
+	l.noise, err = l.foldNoise(ctx, in.cause, l.linear)
+	if err != nil {
 		return err
 	}
 	l.heldOut, err = l.at(ctx, in.cause)
@@ -237,7 +239,7 @@ func (s *sample) labelOdds(absorbed []*labels, target []float64) [][]float64 {
 		sizes, hits := l.sums(s.mass), l.sums(product(target, s.mass))
 		var between float64
 		for label, size := range sizes {
-			between += math.Pow(hits[label]-rate*size, 2) / size
+			between += square(hits[label]-rate*size) / size
 		}
 		total := floats.Sum(sizes)
 		correlation := (between/(rate*(1-rate)) - float64(l.count-1)) / (total - floats.Dot(sizes, sizes)/total - float64(l.count-1))

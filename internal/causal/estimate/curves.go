@@ -55,7 +55,7 @@ func (s *sample) scoreTest(columns [][]float64, weighted []float64) float64 {
 	var statistic float64
 	for _, column := range columns {
 		terms := product(column, weighted)
-		statistic += orZero(math.Pow(floats.Sum(terms), 2) / s.sumOfSquares(terms, s.clusters))
+		statistic += orZero(square(floats.Sum(terms)) / s.sumOfSquares(terms, s.clusters))
 	}
 	return distuv.ChiSquared{K: float64(max(len(columns), 1))}.Survival(statistic)
 }

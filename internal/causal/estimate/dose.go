@@ -90,14 +90,17 @@ func (st *study) fitDose(ctx context.Context) (*doseModel, error) {
 func (m *doseModel) learnOutcome(ctx context.Context, in inputs) error {
 	st := m.study
 	var err error
-	if m.learned, err = st.learn(ctx, in, st.covariates, st.outcome, st.known(st.outcome)); err != nil {
+	m.learned, err = st.learn(ctx, in, st.covariates, st.outcome, st.known(st.outcome))
+	if err != nil {
 		return err
 	}
 	low, high := max(-1, slices.Min(m.dose)), min(1, slices.Max(m.dose))
-	if m.baseline, err = m.learned.at(ctx, st.everyRow([]float64{low})); err != nil {
+	m.baseline, err = m.learned.at(ctx, st.everyRow([]float64{low}))
+	if err != nil {
 		return err
 	}
-	if m.slope, err = m.learned.at(ctx, st.everyRow([]float64{high})); err != nil {
+	m.slope, err = m.learned.at(ctx, st.everyRow([]float64{high}))
+	if err != nil {
 		return err
 	}
 	floats.Sub(m.slope, m.baseline)
@@ -168,7 +171,7 @@ func (m *doseModel) predictByAll(ctx context.Context, value float64) ([][]float6
 func (m *doseModel) information(_ context.Context, step Step) ([]float64, error) {
 	_, spread := moments(m.unexpected, m.study.mass)
 	rise := math.Abs(m.scale.apply(step.To) - m.scale.apply(step.From))
-	return constant(m.study.rows(), math.Pow((spread+leastPenalty)/(rise+leastPenalty), 2)), nil
+	return constant(m.study.rows(), square((spread+leastPenalty)/(rise+leastPenalty))), nil
 }
 
 func (m *doseModel) sides(Step) (dose, mass []float64) { return m.dose, m.study.mass }

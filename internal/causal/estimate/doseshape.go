@@ -39,7 +39,8 @@ func (m *doseModel) chooseShape(ctx context.Context, weight []float64) error {
 	}
 	m.doseShape = line
 	if chosen > 0 {
-		if m.doseShape, err = m.fitShape(ctx, knots[chosen], local); err != nil {
+		m.doseShape, err = m.fitShape(ctx, knots[chosen], local)
+		if err != nil {
 			return err
 		}
 	}
@@ -109,7 +110,7 @@ func (m *doseModel) localWeights(doses distribution, weight []float64) []float64
 	reach := max(doses.quantile(0.75)-doses.quantile(0.25), (high-low)/4, leastPenalty)
 	return each(len(weight), func(row int) float64 {
 		beyond := min(max(low-m.dose[row], m.dose[row]-high, 0)/reach, 100)
-		return weight[row] / math.Pow(1+beyond*beyond, 2)
+		return weight[row] / square(1+beyond*beyond)
 	})
 }
 
@@ -126,7 +127,7 @@ func (m *doseModel) bestShape(ctx context.Context, knots [][]float64, weight []f
 			return 0, 0, err
 		}
 		// Without noise every spline fits exactly, and the last term prefers the plainest.
-		own := shape.cautiousError() + freePenalty*shape.total*math.Pow(m.study.spread*float64(k+1), 2)
+		own := shape.cautiousError() + freePenalty*shape.total*square(m.study.spread*float64(k+1))
 		if own < bestError {
 			best, bestError = k, own
 		}

@@ -142,7 +142,8 @@ func TestGapsInAConfounderLeaveNoBias(t *testing.T) {
 	for row := range 1300 {
 		z[0][row] = math.NaN()
 	}
-	if gaps := answer(t, ask(x, y, z...)).Gaps; !slices.Equal(gaps.Confounded, []string{"z00"}) {
+	gaps := answer(t, ask(x, y, z...)).Gaps
+	if !slices.Equal(gaps.Confounded, []string{"z00"}) {
 		t.Errorf("with nine tenths missing, gaps %+v", gaps)
 	}
 }
@@ -206,7 +207,8 @@ func TestDoseModel(t *testing.T) {
 		return each(1000, func(row int) float64 { return shape(x[row]) + z[0][row] + 0.3*z[1][row] })
 	}
 	straight := ask(x, shifted(func(x float64) float64 { return 2 * x }), z[0])
-	if a := answer(t, straight); a.DoseModel != "straight line" {
+	a := answer(t, straight)
+	if a.DoseModel != "straight line" {
 		t.Errorf("a line is a %s", a.DoseModel)
 	}
 
@@ -218,7 +220,7 @@ func TestDoseModel(t *testing.T) {
 
 	straight.Cause = &table.Column{Name: "x", Log: true, Values: each(1000, func(row int) float64 { return math.Exp(x[row]) })}
 	straight.Steps = []estimate.Step{{From: 1, To: 2}}
-	a := answer(t, straight)
+	a = answer(t, straight)
 	wantNear(t, a.Contrasts[0].Interval, 2*math.Ln2, 0.01)
 	if a.DoseModel != "straight line in the logarithm" {
 		t.Errorf("a line in the logarithm is a %s", a.DoseModel)

@@ -91,12 +91,7 @@ func (st *study) fitMediators(ctx context.Context, mediators []*table.Column) (*
 // mediatorStudy returns the study of the rows with every mediator, with the cause among its covariates.
 func (st *study) mediatorStudy(complete []float64) (*study, error) {
 	first := *st
-	first.outcome = each(st.rows(), func(row int) float64 {
-		if complete[row] == 0 {
-			return math.NaN()
-		}
-		return st.outcome[row]
-	})
+	first.outcome = withGaps(st.outcome, complete)
 	cause, err := st.encode([]*table.Column{st.question.Cause})
 	if err != nil {
 		return nil, err
@@ -130,7 +125,8 @@ func (st *study) chooseDoor(ctx context.Context, whole *study, straight, curved 
 	unexplained := make([][]float64, len(columns)+1)
 	for j, target := range append(slices.Clip(columns), st.outcome) {
 		var err error
-		if unexplained[j], err = st.unexplained(ctx, target, weight); err != nil {
+		unexplained[j], err = st.unexplained(ctx, target, weight)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -201,11 +197,7 @@ func (d *doorModel) split(complete []float64) {
 	for j := range d.first.plan.terms {
 		linalg.AddScaled(d.carried, d.term(j), d.first.coefficients[j])
 	}
-	for row, mass := range complete {
-		if mass == 0 {
-			d.carried[row] = math.NaN()
-		}
-	}
+	d.carried = withGaps(d.carried, complete)
 	d.rest = difference(st.outcome, d.carried)
 }
 

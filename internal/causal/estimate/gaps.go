@@ -49,11 +49,7 @@ func (st *study) weighForGaps(ctx context.Context) error {
 			st.gaps.Confounded = append(st.gaps.Confounded, column.Name)
 		}
 	}
-	for row, mass := range kept {
-		if mass == 0 {
-			st.outcome[row] = math.NaN()
-		}
-	}
+	st.outcome = withGaps(st.outcome, kept)
 	st.gaps.Rows = int(math.Round(st.observations(known) - st.observations(kept)))
 	return nil
 }

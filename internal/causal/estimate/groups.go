@@ -60,7 +60,8 @@ func Groups(ctx context.Context, question Question, step Step, groups []int) (*G
 	var influences []influence
 	for g := range result.Groups {
 		var change *linearEstimate
-		if result.Groups[g], change, err = st.groupEffect(ctx, m, scope{g + 1, question.On, step}); err != nil {
+		result.Groups[g], change, err = st.groupEffect(ctx, m, scope{g + 1, question.On, step})
+		if err != nil {
 			return nil, err
 		}
 		if change != nil {
@@ -113,7 +114,8 @@ func sameEffect(estimates []Interval, influences []influence) float64 {
 		}
 		correlations.Row(g)[g] = 1 + 1e-6
 	}
-	if _, ok := correlations.Cholesky(); !ok {
+	_, ok := correlations.Cholesky()
+	if !ok {
 		return math.NaN()
 	}
 	scaled := each(count, func(g int) float64 { return (estimates[g].Estimate - estimates[0].Estimate) * scales[g] })
@@ -123,7 +125,7 @@ func sameEffect(estimates []Interval, influences []influence) float64 {
 
 	var doubt float64
 	for g, estimate := range estimates {
-		doubt += math.Pow(1-scales[g]*scales[g]/floats.Dot(scales, scales), 2) / estimate.DF
+		doubt += square(1-scales[g]*scales[g]/floats.Dot(scales, scales)) / estimate.DF
 	}
 	k := float64(count)
 	statistic := wald / (k - 1) / (1 + 2*(k-2)*doubt/(k*k-1))

@@ -107,7 +107,8 @@ func TestBadQuestionsSayWhy(t *testing.T) {
 	} {
 		q := ask(x, y)
 		change(&q)
-		if _, err := estimate.Effect(t.Context(), q); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := estimate.Effect(t.Context(), q)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -116,7 +117,8 @@ func TestBadQuestionsSayWhy(t *testing.T) {
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := estimate.Effect(ctx, estimatetest.Curved(seeds.Stream(42), true).Question); !errors.Is(err, context.Canceled) {
+	_, err := estimate.Effect(ctx, estimatetest.Curved(seeds.Stream(42), true).Question)
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

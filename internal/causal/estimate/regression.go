@@ -68,7 +68,8 @@ func (s *sample) regress(ctx context.Context, regressors []regressor, absorbed [
 	for j, penalty := range r.penalties {
 		r.factor.Row(j)[j] += penalty
 	}
-	if _, ok := r.factor.Cholesky(); !ok {
+	_, ok := r.factor.Cholesky()
+	if !ok {
 		return nil, errors.New("the columns' values are too far apart in size for a regression")
 	}
 	r.whitener = new(linalg.Matrix).InverseFactor(r.factor)
@@ -160,7 +161,8 @@ func solveBlock(inverse *linalg.Matrix, coefficients []float64, start, end int) 
 	for i := range block.Rows {
 		copy(block.Row(i), inverse.Row(start + i)[start:end])
 	}
-	if _, ok := block.Cholesky(); !ok {
+	_, ok := block.Cholesky()
+	if !ok {
 		return make([]float64, end-start)
 	}
 	return block.Solve(coefficients[start:end])

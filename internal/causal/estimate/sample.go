@@ -67,7 +67,7 @@ func newSample(strata, others [][]float64, keep func(row int) bool, sampling Sam
 	s.folds = min(foldsFor(total), int(total))
 	if sampling.Clusters == nil {
 		s.dealRows(distinct, counts, strata)
-	} else if err := s.dealClusters(distinct, counts, sampling.Clusters, keys[0]); err != nil {
+	} else if err := s.dealClusters(distinct, counts, sampling.Clusters, strata[0]); err != nil {
 		return nil, err
 	}
 	for i, row := range s.source {

@@ -97,7 +97,7 @@ func robustnessValue(distance, scale float64) float64 {
 	if distance == 0 {
 		return 0
 	}
-	return 2 / (1 + math.Sqrt(1+4*math.Pow(scale/distance, 2)))
+	return 2 / (1 + math.Sqrt(1+4*square(scale/distance)))
 }
 
 // strengths measures each covariate by what regressions lose without it: that of the cause on the

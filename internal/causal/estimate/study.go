@@ -61,10 +61,12 @@ func newStudy(q Question, groups []int, others []*table.Column) (*study, error) 
 		strata = append(strata, q.Outcome)
 	}
 	keys := slices.Concat(keysOf(columns), keysOf(others), [][]float64{q.Outcome})
-	if st.sample, err = newSample(strata, keys, keep, q.Sampling, q.Seed); err != nil {
+	st.sample, err = newSample(strata, keys, keep, q.Sampling, q.Seed)
+	if err != nil {
 		return nil, err
 	}
-	if st.covariates, err = st.encode(columns); err != nil {
+	st.covariates, err = st.encode(columns)
+	if err != nil {
 		return nil, err
 	}
 	st.cause, st.outcome = st.pick(q.Cause.Values), st.pick(q.Outcome)

@@ -24,7 +24,7 @@ func compareWant(a, b Support) int {
 func (f *workingFit) determined(contrast *linearEstimate) bool {
 	const leastShare = 0.2
 	undetermined := f.undetermined(contrast)
-	return undetermined > f.variance(contrast).value/2 && math.Sqrt(undetermined) > leastShare*f.study.spread
+	return math.Sqrt(undetermined) > leastShare*f.study.spread && undetermined > f.variance(contrast).value/2
 }
 
 func (st *study) determinedReason() string {
@@ -113,7 +113,7 @@ func (m *doseModel) support(_ context.Context, who scope, contrast *linearEstima
 	_, unexplained := moments(m.unexpected, asked)
 	free := 0.0
 	if spread > 0 {
-		free = min(math.Pow(unexplained/spread, 2), 1)
+		free = min(square(unexplained/spread), 1)
 	}
 	s.EffectiveRows = free * st.effectiveRows(product(m.weight, each(len(asked), func(row int) float64 { return oneIf(asked[row] > 0) })))
 

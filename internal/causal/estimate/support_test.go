@@ -37,7 +37,8 @@ func TestOverlapVerdict(t *testing.T) {
 		x := each(len(z), func(row int) float64 { return c.cause(z[row]) })
 		q := ask(x, each(len(z), func(row int) float64 { return x[row] + z[row] + rng.NormFloat64() }), z)
 		q.On, q.Where = c.on, c.where
-		if support := answer(t, q).Support; (support.Poor != "") != c.poor {
+		support := answer(t, q).Support
+		if (support.Poor != "") != c.poor {
 			t.Errorf("%s: %+v", c.name, support)
 		}
 	}

@@ -51,7 +51,7 @@ func (v variance) plus(other variance) variance {
 	if sum == 0 {
 		return v
 	}
-	return variance{sum, 1 / (math.Pow(v.value/sum, 2)/v.df + math.Pow(other.value/sum, 2)/other.df)}
+	return variance{sum, 1 / (square(v.value/sum)/v.df + square(other.value/sum)/other.df)}
 }
 
 func (v variance) around(estimate float64) Interval {
@@ -79,9 +79,9 @@ func (f *workingFit) variance(e *linearEstimate) variance {
 	in := f.influence(e)
 	var squares, fourths, units float64
 	for i, term := range in.terms {
-		square := math.Pow(term/f.study.spread, 2) / in.copies[i]
-		squares += square
-		fourths += square * square / in.copies[i]
+		own := square(term/f.study.spread) / in.copies[i]
+		squares += own
+		fourths += own * own / in.copies[i]
 		units += in.copies[i] * oneIf(term != 0)
 	}
 	v := variance{squares*f.study.spread*f.study.spread + in.unseen, in.designDF}
@@ -109,7 +109,7 @@ func (f *workingFit) shapeDoubt(e *linearEstimate) float64 {
 
 // undetermined is the variance from what the data leave to the priors.
 func (f *workingFit) undetermined(e *linearEstimate) float64 {
-	return floats.Dot(e.open, e.open) + e.unmet*math.Pow(widePrior*f.study.spread, 2)
+	return floats.Dot(e.open, e.open) + e.unmet*square(widePrior*f.study.spread)
 }
 
 func (f *workingFit) influence(e *linearEstimate) influence {
@@ -173,8 +173,8 @@ func (f *workingFit) clusterInfluence(e *linearEstimate) influence {
 		var sum, size, norm float64
 		for _, row := range rows {
 			if f.weight[row] > 0 {
-				square := e.shares[row] * e.shares[row]
-				sum, size, norm = sum+e.shares[row]*f.residuals[row], size+square/f.study.count[row], norm+square/f.weight[row]
+				own := square(e.shares[row])
+				sum, size, norm = sum+e.shares[row]*f.residuals[row], size+own/f.study.count[row], norm+own/f.weight[row]
 			}
 		}
 		if norm == 0 {
@@ -225,5 +225,5 @@ func (t *designTally) result(f *workingFit) (unseen, df float64) {
 	if t.squares == 0 {
 		return t.unseen * f.noise, spare
 	}
-	return t.unseen * f.noise, min(math.Pow(t.seen+t.unseen, 2)/t.squares, spare)
+	return t.unseen * f.noise, min(square(t.seen+t.unseen)/t.squares, spare)
 }

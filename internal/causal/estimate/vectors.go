@@ -51,11 +51,23 @@ func where(weights, values []float64) []float64 {
 	return each(len(weights), func(row int) float64 { return weights[row] * oneIf(!math.IsNaN(values[row])) })
 }
 
+// withGaps returns the values, with NaN for those of no weight.
+func withGaps(values, weights []float64) []float64 {
+	return each(len(values), func(row int) float64 {
+		if weights[row] == 0 {
+			return math.NaN()
+		}
+		return values[row]
+	})
+}
+
 func constant(rows int, value float64) []float64 { return slices.Repeat([]float64{value}, rows) }
 
 func product(a, b []float64) []float64 { return floats.MulTo(make([]float64, len(a)), a, b) }
 
 func difference(a, b []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, b) }
+
+func square(x float64) float64 { return x * x }
 
 func oneIf(condition bool) float64 {
 	if condition {

@@ -91,7 +91,8 @@ func (st *study) fitWorking(ctx context.Context, plan workingPlan) (*workingFit,
 		absorbed = append(slices.Clip(absorbed), plan.causeLabels)
 	}
 	var err error
-	if f.regression, err = st.regress(ctx, regressors, absorbed, plan.weight, spread*spread); err != nil {
+	f.regression, err = st.regress(ctx, regressors, absorbed, plan.weight, spread*spread)
+	if err != nil {
 		return nil, err
 	}
 

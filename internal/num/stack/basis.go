@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/num/trees"
 )
 
@@ -108,29 +107,26 @@ func bulk(feature trees.Feature, values []float64) (centre, scale float64) {
 	return feature.Centres[bins/2], (feature.Centres[bins-1-bins/6] - feature.Centres[bins/6]) / 2
 }
 
-// expand returns the terms of each row of x, followed by spare columns of zeros.
-func (b *basis) expand(x [][]float64, rows, spare int) *linalg.Matrix {
+// expand writes the terms of one row of x to the start of out.
+func (b *basis) expand(out []float64, x [][]float64, row int) {
 	const farthest = 6 // a square or product stops growing this many deviations out
-	terms := linalg.New(rows, b.size+spare)
-	for row := range rows {
-		out := append(terms.Row(row)[:0], 1)
-		for _, values := range x {
-			out = append(out, values[row])
-		}
-		for _, c := range b.curves {
-			value := x[c.feature][row]
-			out = append(out, min(value*value, farthest*farthest))
-			z := (value - c.centre) / c.scale
-			v := z / math.Sqrt(1+z*z)
-			previous, current := 1.0, v
-			for k := range c.waves {
-				out = append(out, current/float64(k+1))
-				previous, current = current, 2*v*current-previous
-			}
-		}
-		for _, pair := range b.products {
-			out = append(out, min(max(x[pair[0]][row]*x[pair[1]][row], -farthest*farthest), farthest*farthest))
+	out = append(out[:0], 1)
+	for _, values := range x {
+		out = append(out, values[row])
+	}
+	for _, c := range b.curves {
+		value := x[c.feature][row]
+		out = append(out, min(value*value, farthest*farthest))
+		z := (value - c.centre) / c.scale
+		v := z / math.Sqrt(1+z*z)
+		previous, current := 1.0, v
+		for k := range c.waves {
+			out = append(out, current/float64(k+1))
+			previous, current = current, 2*v*current-previous
 		}
 	}
-	return terms
+	terms := out[len(out):b.size]
+	for k, pair := range b.products {
+		terms[k] = min(max(x[pair[0]][row]*x[pair[1]][row], -farthest*farthest), farthest*farthest)
+	}
 }

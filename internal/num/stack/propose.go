@@ -78,10 +78,9 @@ type cell struct{ wpr, wpp float64 }
 
 // scan appends the parent's proposals that come near to paying their price.
 func (f *splineFit) scan(proposals []proposal, parent term) []proposal {
-	values := make([]float64, len(f.y))
-	parent.evaluate(values, f.x)
-	rows, cells := make([]int32, 0, len(values)), make([]cell, 0, len(values))
-	for row, p := range values {
+	parent.evaluate(f.values, f.x)
+	rows, cells := f.rows[:0], f.cells[:0]
+	for row, p := range f.values {
 		if p != 0 {
 			wp := f.working[row] * p
 			rows, cells = append(rows, int32(row)), append(cells, cell{wp * f.residual[row], wp * p})

@@ -19,12 +19,10 @@ type ridgeModel struct {
 }
 
 func (m *ridgeModel) predict(out []float64, x [][]float64) {
-	for start := 0; start < len(out); start += blockRows {
-		end := min(start+blockRows, len(out))
-		scores := m.basis.expand(window(x, start, end), end-start, 0).Times(m.coefficients)
-		for i, score := range scores {
-			out[start+i] = m.shift + m.scale*m.link.mean(score)
-		}
+	terms := make([]float64, m.basis.size)
+	for row := range out {
+		m.basis.expand(terms, x, row)
+		out[row] = m.shift + m.scale*m.link.mean(linalg.Dot(terms, m.coefficients))
 	}
 }
 
@@ -32,9 +30,10 @@ func (m *ridgeModel) predict(out []float64, x [][]float64) {
 type ridgeFit struct {
 	*problem
 	ridgeModel
-	target []float64
-	terms  *linalg.Matrix // with a spare column for the working target
-	block  linalg.Matrix
+	target  []float64
+	terms   *linalg.Matrix // with a spare column for the working target
+	block   linalg.Matrix
+	scratch workspace
 }
 
 // ridge regresses the target on the basis, with prior variances that each fold learns for itself.
@@ -55,7 +54,10 @@ func (p *problem) ridge(ctx context.Context, b *basis, link link) ([]model, erro
 	for _, y := range p.y {
 		f.target = append(f.target, (y-f.shift)/f.scale)
 	}
-	f.terms = b.expand(p.x, len(p.y), 1)
+	f.terms = linalg.New(len(p.y), b.size+1)
+	for row := range p.y {
+		b.expand(f.terms.Row(row), p.x, row)
+	}
 
 	scores, err := f.converge(ctx)
 	if err != nil {
@@ -66,8 +68,9 @@ func (p *problem) ridge(ctx context.Context, b *basis, link link) ([]model, erro
 		grams[fold] = f.gram(scores, p.bounds[fold], p.bounds[fold+1])
 	}
 	models := make([]model, p.folds())
+	var training linalg.Matrix
 	for fold := range models {
-		training := linalg.New(b.size+1, b.size+1)
+		training.Reset(b.size+1, b.size+1)
 		for other, gram := range grams {
 			if other != fold {
 				floats.Add(training.Data, gram.Data)
@@ -75,7 +78,7 @@ func (p *problem) ridge(ctx context.Context, b *basis, link link) ([]model, erro
 		}
 		observations := floats.Sum(p.weight) - floats.Sum(p.weight[p.bounds[fold]:p.bounds[fold+1]])
 		fit := f.ridgeModel
-		fit.coefficients = newShrinkage(b, link).fit(training, observations, 5)
+		fit.coefficients = newShrinkage(b, link, &f.scratch).fit(&training, observations, 5)
 		models[fold] = &fit
 	}
 	return models, ctx.Err()
@@ -89,7 +92,7 @@ func (f *ridgeFit) converge(ctx context.Context) ([]float64, error) {
 		return scores, nil
 	}
 	floats.AddConst(link.score(stat.Mean(f.target, f.weight)), scores)
-	prior, loss := newShrinkage(f.basis, link), f.loss(scores)
+	prior, loss := newShrinkage(f.basis, link, &f.scratch), f.loss(scores)
 	for range mostSteps {
 		coefficients := prior.fit(f.gram(scores, 0, len(scores)), floats.Sum(f.weight), 1)
 		next := f.terms.Times(append(coefficients, 0))
@@ -118,10 +121,11 @@ func (f *ridgeFit) loss(scores []float64) float64 {
 
 // gram returns the weighted inner products of the terms and the working target, over a run of rows.
 func (f *ridgeFit) gram(scores []float64, start, end int) *linalg.Matrix {
+	const rows = 128
 	size := f.basis.size
 	gram := linalg.New(size+1, size+1)
-	for ; start < end; start += blockRows {
-		f.block.Reset(min(blockRows, end-start), size+1)
+	for ; start < end; start += rows {
+		f.block.Reset(min(rows, end-start), size+1)
 		for i := range f.block.Rows {
 			row := start + i
 			weight, residual := f.ridgeModel.link.linearise(f.target[row], scores[row])

@@ -12,11 +12,15 @@ type shrinkage struct {
 	link      link
 	variances []float64
 	noise     float64
+	*workspace
 }
 
-func newShrinkage(b *basis, link link) *shrinkage {
+// workspace is memory that one fit after another can use.
+type workspace struct{ factor, inverse linalg.Matrix }
+
+func newShrinkage(b *basis, link link, scratch *workspace) *shrinkage {
 	first := [families]float64{unshrunk: 100, straight: 0.1, square: 0.01, wave: 0.1, modifier: 0.01, interaction: 0.01}
-	s := &shrinkage{basis: b, link: link, noise: 0.5}
+	s := &shrinkage{basis: b, link: link, noise: 0.5, workspace: scratch}
 	if link == logit {
 		s.noise = 1
 	}
@@ -31,16 +35,16 @@ func newShrinkage(b *basis, link link) *shrinkage {
 func (s *shrinkage) fit(gram *linalg.Matrix, observations float64, updates int) []float64 {
 	size := s.basis.size
 	products := gram.Row(size)[:size]
-	var factor, inverse linalg.Matrix
+	factor, inverse := &s.factor, &s.inverse
 	for update := 0; ; update++ {
-		if !s.factorise(&factor, gram) {
+		if !s.factorise(factor, gram) {
 			return make([]float64, size)
 		}
 		coefficients := factor.Solve(products)
 		if update == updates {
 			return coefficients
 		}
-		inverse.InverseFactor(&factor)
+		inverse.InverseFactor(factor)
 		diagonal := make([]float64, size)
 		for i := range size {
 			for j, value := range inverse.Row(i)[:i+1] {

@@ -47,6 +47,11 @@ type splineFit struct {
 	// The least-squares problem at the current fit: its weights, scores and residuals, and their variance.
 	working, score, residual []float64
 	noise, observations      float64
+	// These are scratch space.
+	values []float64
+	rows   []int32
+	cells  []cell
+	block  linalg.Matrix
 }
 
 // splines fits adaptive regression splines (Friedman 1991). Each round proposes the products that
@@ -95,6 +100,7 @@ func (p *problem) startSplines(fold int) *splineFit {
 		f.coefficients[0] = f.link.score(stat.Mean(f.y, f.weight))
 	}
 	f.working, f.score, f.residual = make([]float64, len(rows)), make([]float64, len(rows)), make([]float64, len(rows))
+	f.values, f.rows, f.cells = make([]float64, len(rows)), make([]int32, len(rows)), make([]cell, len(rows))
 	f.refresh()
 	return f
 }
@@ -162,7 +168,7 @@ func (f *splineFit) gram(pool []term) (gram *linalg.Matrix, local []float64) {
 	const rows = 128
 	size := len(pool)
 	gram, local = linalg.New(size+1, size+1), make([]float64, size)
-	var block linalg.Matrix
+	block := &f.block
 	var values, roots, squares [rows]float64
 	for start := 0; start < len(f.y); start += rows {
 		end := min(start+rows, len(f.y))
@@ -184,7 +190,7 @@ func (f *splineFit) gram(pool []term) (gram *linalg.Matrix, local []float64) {
 			}
 			local[k] += sum
 		}
-		gram.AddGram(&block, 1)
+		gram.AddGram(block, 1)
 	}
 	for k := range local {
 		local[k] /= gram.Row(k)[k] + math.SmallestNonzeroFloat64
