@@ -29,7 +29,7 @@ type basis struct {
 
 // newBasis places the knots by the first so many rows.
 func newBasis(parents []*signal, rows int) *basis {
-	const mostInteracting = 8
+	const mostInteracting, mostCurved = 8, 30 // inputs; beyond, the terms would be too many to choose among
 	b := &basis{parents: parents, terms: []term{{none, none, none}}}
 	for i, parent := range parents {
 		centre, scale := stat.MeanStdDev(parent.filled[:rows], nil)
@@ -48,7 +48,7 @@ func newBasis(parents []*signal, rows int) *basis {
 			b.optional = append(b.optional, group)
 		}
 	}
-	for i := range parents {
+	for i := 0; i < len(parents) && len(parents) <= mostCurved; i++ {
 		var spline []term
 		for knot := range len(b.knots[i]) - 2 {
 			spline = append(spline, term{i, none, knot})

@@ -77,6 +77,9 @@ func fitMechanism(ctx context.Context, s *signal, parents []*signal, blocks []bl
 	}
 	m.chooseParts(before, after)
 	for i := range len(blocks) + 1 {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		first, second := new(linalg.Matrix).CopyOf(before), new(linalg.Matrix).CopyOf(after)
 		switch {
 		case i == len(blocks):

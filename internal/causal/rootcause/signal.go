@@ -2,12 +2,14 @@ package rootcause
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/etio/etio/internal/base/usage"
 	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
@@ -32,10 +34,23 @@ type signal struct {
 	persistence float64
 }
 
+// mostLevels is the number of a column's levels that get a signal.
+const mostLevels = 20
+
+// checkMemory refuses windows whose signals cannot fit.
+func (w Windows) checkMemory() error {
+	const bytesPerCell = 3 * 8 // values, filled values and working copies
+	signals := 0
+	for _, column := range w.Table.Columns {
+		signals += max(1, min(len(column.Levels), mostLevels))
+	}
+	job := fmt.Sprintf("a comparison of %d columns and %d rows", len(w.Table.Columns), w.Table.Rows())
+	return usage.CheckMemory(job, bytesPerCell*float64(signals)*float64(w.Table.Rows()), "choose fewer columns with `columns` or `exclude`")
+}
+
 // signalsOf returns one signal for a column of numbers, ranks or two labels, and otherwise one for each
 // of the levels that are commonest in either window.
 func signalsOf(column table.Column, split int) []*signal {
-	const mostLevels = 20
 	switch {
 	case column.Levels == nil || column.Kind == table.Ordinal:
 		return []*signal{newSignal(column, NoLevel, split)}

@@ -68,7 +68,7 @@ func Stack(before, after *table.Table) (Windows, error) {
 			"%s cannot be compared, which takes %d values in the first window and one in the second; a column that fell silent may be the cause itself",
 			words.Quoted(unmatched), leastBefore)})
 	}
-	return w, nil
+	return w, w.checkMemory()
 }
 
 // Comparable reports whether a column has enough values in both windows.

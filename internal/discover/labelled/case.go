@@ -46,10 +46,12 @@ func (e Entry) Read(ctx context.Context) (*Case, error) {
 	for i, column := range t.Columns {
 		c.Randomized[i] = slices.Contains(e.randomized, column.Name)
 	}
-	if c.Forbidden, err = forbidden.matrix(t); err != nil {
+	c.Forbidden, err = forbidden.matrix(t)
+	if err != nil {
 		return nil, err
 	}
-	if c.Known, err = known.matrix(t); err != nil {
+	c.Known, err = known.matrix(t)
+	if err != nil {
 		return nil, err
 	}
 	if err := c.checkOrder(); err != nil {
@@ -104,7 +106,8 @@ func (c *Case) checkOrder() error {
 			if !c.Before(from, to) || finished[to] {
 				continue
 			}
-			if start := slices.Index(path, to); start >= 0 {
+			start := slices.Index(path, to)
+			if start >= 0 {
 				var circle []string
 				for _, column := range append(path[start:], to) {
 					circle = append(circle, names[column])

@@ -34,8 +34,10 @@ func (f labelFiles) describe(entry *Entry) error {
 	}
 	name, parent := filepath.Base(folder), filepath.Dir(folder)
 	for _, above := range []string{folder, parent, filepath.Dir(parent)} {
-		if _, read := f[above]; !read {
-			if f[above], err = readLabels(filepath.Join(above, labelsFile)); err != nil {
+		_, read := f[above]
+		if !read {
+			f[above], err = readLabels(filepath.Join(above, labelsFile))
+			if err != nil {
 				return err
 			}
 		}

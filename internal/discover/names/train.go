@@ -61,7 +61,8 @@ func Train(ctx context.Context, recipe *train.Recipe, options train.Options) (tr
 		status.ValidatedStep, status.ValidationLoss = recipe.Steps, heldOut.meanLoss(coefficients, scale)
 	}
 	if options.Group != nil {
-		if rank, _ := options.Group.Rank(); rank > 0 {
+		rank, _ := options.Group.Rank()
+		if rank > 0 {
 			return status, nil
 		}
 	}
