@@ -59,7 +59,7 @@ def as_numbers(frames: list[pandas.DataFrame]) -> list[pandas.DataFrame]:
     joined = pandas.concat(frames, keys=range(len(frames)))
     for name in joined:
         if not pandas.api.types.is_numeric_dtype(joined[name]):
-            joined[name] = pandas.factorize(joined[name].astype(str).str.lower(), sort=True)[0]
+            joined[name] = pandas.factorize(joined[name].astype(str).str.strip().str.lower(), sort=True)[0]
     return [joined.loc[i].astype(float) for i in range(len(frames))]
 
 
