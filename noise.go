@@ -21,7 +21,10 @@ type NoiseOptions struct {
 // Noise returns each row's own noise terms, from which [Model.Sample] gives the rows back.
 //
 // The noise of a numeric column is centred and in the column's units, at the average scale if its
-// scale follows the parents. That of a binary or ordinal column is a standard logistic variable. A
+// scale follows the parents. Where [Node].RankedNoise is set, it is the logit of the value's rank in its
+// row's distribution, scaled to the same size.
+//
+// That of a binary or ordinal column is a standard logistic variable. A
 // categorical column has a centred Gumbel variable for each level, named COLUMN=LEVEL.
 func (m *Model) Noise(ctx context.Context, options NoiseOptions) (*table.Table, error) {
 	given, err := m.readRows(options.Rows)

@@ -21,8 +21,8 @@ type SampleOptions struct {
 	Seed  uint64
 }
 
-// Sample draws new rows, as they would be observed or under interventions. Fresh noise is resampled
-// from held-out residuals. With one seed, fewer rows are a prefix of more.
+// Sample draws new rows, as they would be observed or under interventions. Fresh noise follows
+// the distribution of the residuals. With one seed, fewer rows are a prefix of more.
 func (m *Model) Sample(ctx context.Context, options SampleOptions) (*table.Table, error) {
 	all := m.tableOf(nil)
 	var err error

@@ -22,10 +22,15 @@ type Node struct {
 	// Score is 1 if the parents predict held-out rows perfectly and 0 if they do not help: R² for a
 	// numeric column, and the share of the log loss saved for a discrete one. Each row is held out in turn.
 	Score float64 `json:"score"`
-	// Noise is the standard deviation of a numeric column's held-out residuals, in its units.
+	// Noise is the standard deviation of a numeric column's residuals, in its units.
 	Noise float64 `json:"noise,omitempty"`
 	// VaryingNoise tells that the scale of the noise follows the parents.
 	VaryingNoise bool `json:"varying_noise"`
+	// RankedNoise tells that the parents change the shape of the column's distribution, so that its
+	// noise is a rank within that, and not a residual.
+	RankedNoise bool `json:"ranked_noise"`
+	// Masses are values, such as 0, whose probabilities the parents set. Mechanism and Noise then describe the other rows.
+	Masses []float64 `json:"masses,omitempty"`
 	// Rows counts the rows that were complete and unmanipulated enough to fit it.
 	Rows int `json:"row_count"`
 }
@@ -52,6 +57,9 @@ func (m *Model) Summary(ctx context.Context) (*Summary, error) {
 		}
 		if numeric := mechanism.Numeric; numeric != nil {
 			node.NetworkWeight, node.VaryingNoise = numeric.Regression.Weight(regress.Learned), numeric.Regression.Spread != nil
+			if numeric.Shape.Ranked() {
+				node.RankedNoise, node.Masses = true, slices.Clone(numeric.Shape.Masses)
+			}
 			if v.Low < v.High {
 				node.Noise = numeric.Deviation * numeric.Unit
 			}

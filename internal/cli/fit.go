@@ -80,6 +80,12 @@ func writeSummary(w io.Writer, summary *api.Fit) error {
 		if node.VaryingNoise {
 			noise += ", varying"
 		}
+		if node.RankedNoise {
+			noise += ", ranked"
+		}
+		for _, mass := range node.Masses {
+			noise += ", mass at " + formatNumber(mass)
+		}
 		fmt.Fprintln(grid, strings.Join([]string{
 			words.Printable(node.Name), node.Kind.String(), node.Mechanism, network, score, noise, fmt.Sprint(node.Rows), listNames(node.Parents),
 		}, "\t"))

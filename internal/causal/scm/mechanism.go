@@ -1,7 +1,7 @@
 // Package scm fits and runs structural causal models: each variable is a function of its parents
 // and of a noise of its own.
 //
-// A [Fitter] fits a [Mechanism] for any variable and set of parents, once. A [System] joins the
+// A [Fitter] fits a [Mechanism] for any variable and set of parents. A [System] joins the
 // mechanisms of one DAG, and samples, recovers noise and answers counterfactuals. [Fitter.Respond]
 // averages the response to an intervention over many DAGs.
 //

@@ -196,7 +196,7 @@ func (n *Numeric) usualNoise(count int, rng *rand.Rand) []float64 {
 	switch {
 	case shape == nil:
 		noise = quantilesOf(n.Donors.Residuals).thinned(count)
-	case shape.ranked():
+	case shape.Ranked():
 		for i := range count {
 			noise = append(noise, logit((float64(i)+0.5)/float64(count))*n.Deviation/logisticDeviation)
 		}

@@ -33,7 +33,8 @@ type Shape struct {
 	Observed Quantiles
 }
 
-func (s *Shape) ranked() bool { return len(s.Masses) > 0 || len(s.Regions.Parts) > 0 }
+// Ranked reports whether the noise is a rank, and not a residual. A nil shape has no ranks.
+func (s *Shape) Ranked() bool { return s != nil && (len(s.Masses) > 0 || len(s.Regions.Parts) > 0) }
 
 func (s *Shape) valid(at setting, features int) bool {
 	if len(s.Masses) > 0 && (s.Odds == nil || s.Odds.Classes != len(s.Masses)+1 || !s.Odds.Valid(len(at.x), at.labelCounts())) {
@@ -187,7 +188,7 @@ func logShareBelow(score float64) float64 {
 }
 
 func (g shapedGiven) value(row int, noise []float64) float64 {
-	if g.Shape.ranked() {
+	if g.Shape.Ranked() {
 		return g.tidy(g.atScore(row, noise[0]/g.Unit/g.tail()))
 	}
 	return g.tidy(g.warped(row, noise[0]/g.Unit))
@@ -220,7 +221,7 @@ func (g shapedGiven) abduct(row int, value float64, rng *rand.Rand, noise []floa
 		residual = max(residual, min(high, g.residuals[row].at(score, g.tail())))
 	}
 	noise[0] = residual * g.Unit
-	if g.Shape.ranked() {
+	if g.Shape.Ranked() {
 		noise[0] = g.amongMasses(row, value, score) * g.tail() * g.Unit
 	}
 }
