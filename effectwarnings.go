@@ -46,7 +46,9 @@ func (p profile) estimateWarnings(q effect.Question, found *effect.Answer) []tab
 		warn("missing-outcome", outcome, "%q is missing in %d rows, which are %s; that is right only if the cause and the adjusted columns explain which are missing",
 			outcome, lead.MissingOutcome, handling)
 	}
-	return warnings
+	return slices.Concat(warnings,
+		warnOf("missing-confounders", lead.Gaps.Weighted, fmt.Sprintf("%d rows lack %%s, and are weighted for", lead.Gaps.Rows)),
+		warnOf("confounders-often-missing", lead.Gaps.Confounded, "so many rows lack %s that they can be adjusted for only in part; the answer may be biased"))
 }
 
 // simulationWarnings tells of what the intervals of the model's own answer do not cover.

@@ -45,7 +45,12 @@ report <- function(data, output, ..., title = "Table") {
   invisible(output)
 }
 
-as_dagitty <- function(x) {
+as_dagitty <- function(x, dag = FALSE) {
+  if (dag && inherits(x, "etio_discovery")) {
+    edges <- frame_or_empty(x$edges, c("from", "to"))[c("from", "to")]
+    document <- list(format = jsonlite::unbox(1), variables = x$variables, edges = edges)
+    x <- as.character(jsonlite::toJSON(document))
+  }
   if (!requireNamespace("dagitty", quietly = TRUE)) {
     fail("argument", "as_dagitty() needs the package dagitty")
   }

@@ -10,11 +10,13 @@ graph. \code{as_dagitty} turns a graph into a dagitty object.
 \usage{
 discover(data, ...)
 check(data, graph, ...)
-as_dagitty(x)
+as_dagitty(x, dag = FALSE)
 }
 \arguments{
 \item{data}{A data frame, or a file's path.}
 \item{graph, x}{A discovery, a dagitty graph, a data frame of edges, text or a path.}
+\item{dag}{Whether to point a discovery's undecided edges one of their possible ways, as many of dagitty's functions
+need. Its suspected hidden causes are then left out.}
 \item{...}{See \link{etio-package}.}
 }
 \value{

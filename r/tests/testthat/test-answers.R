@@ -47,6 +47,8 @@ test_that("graphs go in and out as dagitty objects", {
   found <- quietly(discover(cohort, knowledge = list(tiers = list("age", "treated", "gain", "cost"))))
   expect_gt(found$probability["gain", "cost"], 0.9)
   expect_true("gain" %in% dagitty::parents(as_dagitty(found), "cost"))
+  unsure <- quietly(discover(cohort))
+  expect_identical(dagitty::graphType(as_dagitty(unsure, dag = TRUE)), "dag")
   expect_true(quietly(fit(cohort, graph = found))$discovered)
   hidden <- dagitty::dagitty("dag { u [latent]; u -> treated; u -> gain; treated -> gain }")
   expect_output(print(quietly(effect(cohort, "treated", "gain", graph = hidden))), "Not identified")
