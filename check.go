@@ -10,6 +10,8 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/causal/indep"
+	"github.com/etio/etio/internal/causal/timeline"
+	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
@@ -67,7 +69,8 @@ const uninformativeShare = 0.25
 // Check tests the conditional independences that g implies, with a test that sees nonlinear
 // dependence, at 5% for all of them together. It also compares g with shuffled copies of itself.
 // A column that g does not name is taken to have no edges, with a warning. The table's clusters,
-// weights and frequencies are allowed for.
+// weights and frequencies are allowed for. In a table that has a time, it also tests that no column's
+// past says more of another than the graph's lagged edges allow.
 func Check(ctx context.Context, t *table.Table, g *graph.Graph, options CheckOptions) (*CheckResult, error) {
 	if t == nil || g == nil {
 		return nil, errors.New("a check needs a table and a graph")
@@ -75,28 +78,31 @@ func Check(ctx context.Context, t *table.Table, g *graph.Graph, options CheckOpt
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
-	if t.Design.Time != nil {
-		return nil, errors.New("a check of a graph without lags cannot honour `time`")
-	}
-	t, err := worth.Observations(t)
-	if err != nil {
-		return nil, err
-	}
 	aligned, err := conformed(g, t, options.Knowledge)
 	if err != nil {
 		return nil, err
 	}
-	found, err := indep.Check(ctx, t, aligned, options.Seed)
+	dependence, names := series.DependentRows(t), aligned.Variables
+	var found *indep.Result
+	if t.Design.Time != nil {
+		found, names, err = timeline.Check(ctx, t, aligned, options.Seed)
+	} else {
+		t, err = worth.Observations(t)
+		if err != nil {
+			return nil, err
+		}
+		found, err = indep.Check(ctx, t, aligned, options.Seed)
+	}
 	if err != nil {
 		return nil, err
 	}
 
 	result := &CheckResult{
 		Verdict: Consistent, Tests: found.Tests, Findings: make([]Finding, len(found.Failures)),
-		Shuffles: found.Shuffles, ShufflesAsGood: found.AsGood, Warnings: slices.Concat(t.Warnings, checkWarnings(t, g, found)),
+		Shuffles: found.Shuffles, ShufflesAsGood: found.AsGood, Warnings: slices.Concat(t.Warnings, dependence, checkWarnings(t, g, found)),
 	}
 	for i, failure := range found.Failures {
-		result.Findings[i] = newFinding(failure, aligned.Variables)
+		result.Findings[i] = newFinding(failure, names)
 	}
 	if len(found.Failures) > 0 {
 		result.Verdict = Contradicted

@@ -19,11 +19,15 @@ type CounterfactualOptions struct {
 
 // Counterfactual returns what the rows would have been under the interventions: each keeps its own
 // noise. A cell whose parents do not change comes back bit for bit, and so does one that an
-// experiment had set. A missing cell first takes its likeliest value.
+// experiment had set. A missing cell first takes its likeliest value. In a series the interventions
+// hold from the first step on, and their effects run forward in time.
 //
 // Data cannot tell how a discrete value would have changed. The answer is one draw under the
 // Gumbel-max assumption: a level gives way only to one whose odds against it have risen.
 func (m *Model) Counterfactual(ctx context.Context, options CounterfactualOptions) (*table.Table, error) {
+	if m.hasTime() {
+		return m.counterfactualInTime(ctx, options)
+	}
 	changes, err := m.changes(options.Do)
 	if err != nil {
 		return nil, err
@@ -73,6 +77,10 @@ func (m *Model) assumptionWarning(changes []scm.Change) []table.Warning {
 			discrete = append(discrete, v.Name)
 		}
 	}
+	return gumbelWarning(discrete)
+}
+
+func gumbelWarning(discrete []string) []table.Warning {
 	return warnOf("gumbel-max", discrete, "the values of %s are random draws under the Gumbel-max assumption, "+
 		"which data cannot check: a row changes level only if the change favours the new one")
 }

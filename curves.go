@@ -31,6 +31,9 @@ func curvePoints(cause *scm.Variable, points []effect.Point) []CurvePoint {
 // order. It is far cheaper than [Model.Effect] for each, but takes the model's graph as it stands:
 // its bands leave out the doubt about the graph.
 func (m *Model) Curves(ctx context.Context, cause string) ([]Curve, error) {
+	if err := m.refuseTime("a curve"); err != nil {
+		return nil, err
+	}
 	index, err := m.Table().Index(cause)
 	if err != nil {
 		return nil, err
@@ -47,6 +50,9 @@ func (m *Model) Curves(ctx context.Context, cause string) ([]Curve, error) {
 // EdgeCurve returns the fitted mechanism along one edge: the mean of the child as the parent varies
 // and its other parents stay as observed. The points have no band: Low and High equal Estimate.
 func (m *Model) EdgeCurve(ctx context.Context, parent, child string) (Curve, error) {
+	if err := m.refuseTime("a curve"); err != nil {
+		return Curve{}, err
+	}
 	const points, rows = 21, 48
 	from, err := m.Table().Index(parent)
 	if err != nil {

@@ -46,6 +46,9 @@ type EffectOptions struct {
 	By string
 	// RowEffects asks for each row's expected effect too.
 	RowEffects bool
+	// Horizon is the last step of the response in a table that has a time. Zero means 10, or fewer in a short
+	// series, and leaves a table with units to a panel design.
+	Horizon int
 }
 
 const autoEstimator, robustEstimator, linearEstimator, modelEstimator = "auto", "robust", "linear", "model"
@@ -57,17 +60,25 @@ var (
 
 // NeedsGraph reports whether neither the options nor the table's design say what identifies the effect.
 func (o EffectOptions) NeedsGraph(t *table.Table) bool {
+	if o.unfolds(t) {
+		return o.seriesNeedsGraph(t)
+	}
 	return len(o.Adjust) == 0 && !o.AdjustAll && !o.Randomized && len(o.Instrument) == 0 && t.Design.Time == nil
 }
 
 // EstimateEffect estimates how far setting the cause moves the outcome's mean, from a table alone. If the
 // options do not say what identifies the effect, it discovers the graph and calls [Model.Effect]. A table
-// with a unit and a time is a panel, and gets fixed effects or difference-in-differences.
+// with a unit and a time is a panel, and gets fixed effects or difference-in-differences, unless a horizon
+// is given. Any other table with a time gets the response over the following steps.
 func EstimateEffect(ctx context.Context, t *table.Table, options EffectOptions) (*Effect, error) {
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
-	if !options.NeedsGraph(t) {
+	switch {
+	case options.NeedsGraph(t):
+	case options.unfolds(t):
+		return seriesEffect(ctx, t, nil, options)
+	default:
 		return statedEffect(ctx, t, nil, options)
 	}
 	m, err := Fit(ctx, t, FitOptions{OnDemand: true, Discover: DiscoverOptions{Seed: options.Seed}})
@@ -82,6 +93,9 @@ func EstimateEffect(ctx context.Context, t *table.Table, options EffectOptions) 
 // graph's probabilities, or over the undecided edges of a supplied one. An effect that the graph does not
 // identify still gets its number, with the strategy "none" and the warning "not-identified".
 func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, error) {
+	if options.unfolds(m.Table()) {
+		return seriesEffect(ctx, m.Table(), m, options)
+	}
 	if !options.NeedsGraph(m.Table()) {
 		if m.Discovered() {
 			return statedEffect(ctx, m.Table(), nil, options)
@@ -122,9 +136,6 @@ func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, err
 func statedEffect(ctx context.Context, t *table.Table, supplied *graph.Graph, options EffectOptions) (*Effect, error) {
 	if options.Estimator == modelEstimator {
 		return nil, errors.New("`estimator=model` answers from a graph alone; leave it out, or give the graph in place of what to adjust for")
-	}
-	if t.Design.Time != nil && !effect.IsPanel(t) {
-		return nil, errors.New("an effect cannot use `time` without `unit`")
 	}
 	p, err := newProfile(t)
 	if err != nil {

@@ -93,10 +93,13 @@ type Effect struct {
 	RowEffects    []RowEffect    `json:"-"`
 	Heterogeneity *Heterogeneity `json:"heterogeneity_check,omitempty"`
 	// Study is set for an instrument or a panel, and EventStudy for a policy that units adopt.
-	Study      *Study          `json:"study,omitempty"`
-	Instrument *Instrument     `json:"instrument,omitempty"`
-	EventStudy []EventPoint    `json:"event_study,omitempty"`
-	Warnings   []table.Warning `json:"-"`
+	Study      *Study       `json:"study,omitempty"`
+	Instrument *Instrument  `json:"instrument,omitempty"`
+	EventStudy []EventPoint `json:"event_study,omitempty"`
+	// Response follows the first contrast through time. For the strategy "lagged" the contrast is its sum, and for
+	// "interrupted-series" its mean over all steps since the switch.
+	Response []ResponsePoint `json:"response,omitempty"`
+	Warnings []table.Warning `json:"-"`
 }
 
 // effectOf puts an answer in the table's names and labels.

@@ -20,6 +20,9 @@ func (p profile) question(options EffectOptions) (effect.Question, []table.Warni
 	if !slices.Contains(estimators, cmp.Or(options.Estimator, autoEstimator)) {
 		return q, nil, suggest.Unknown("estimator", options.Estimator, estimators)
 	}
+	if options.Horizon != 0 && p.table.Design.Time == nil {
+		return q, nil, errors.New("`horizon` needs the column that orders the rows; name it with `time`")
+	}
 	on := slices.Index(populations, cmp.Or(options.On, populations[estimate.All]))
 	if on < 0 {
 		return q, nil, suggest.Unknown("population", options.On, populations)

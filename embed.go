@@ -13,6 +13,9 @@ import (
 // about each column's mechanism. The answer has a row for each column, named under "variable", and
 // its numbers under "e1", "e2" and so on. Embeddings compare only if the same weights made them.
 func (m *Model) Embed(ctx context.Context) (*table.Table, error) {
+	if err := m.refuseTime("an embedding"); err != nil {
+		return nil, err
+	}
 	rows := make([][]float32, len(m.data.Variables))
 	err := parallel.For(ctx, len(rows), func(variable int) (err error) {
 		rows[variable], err = m.fitter.Embed(variable, m.dag.Parents[variable])

@@ -73,6 +73,9 @@ type Explanation struct {
 // owed to each upstream variable's own noise, by Shapley values. A variable that is odd only because
 // its parents are gets no share, nor does one that cannot reach the outcome.
 func (m *Model) Explain(ctx context.Context, options ExplainOptions) (*Explanation, error) {
+	if err := m.refuseTime("an explanation"); err != nil {
+		return nil, err
+	}
 	target, err := m.target(options.Outcome)
 	if err != nil {
 		return nil, err

@@ -3,13 +3,13 @@ package etio
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/suggest"
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/internal/discover/diagnose"
+	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
@@ -37,6 +37,7 @@ func MechanismNames() []string {
 
 // Fit fits a causal model. The model keeps the table, which must not change afterwards. A frequency table
 // is expanded first, and of a weighted one the mechanisms see rows drawn in proportion to the weights.
+// In a table that has a time, each column depends on its own past and on its lagged causes too.
 func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error) {
 	method := slices.Index(MechanismNames(), cmp.Or(options.Mechanisms, "auto"))
 	if method < 0 {
@@ -45,8 +46,8 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	if err := t.CheckUsable(); err != nil {
 		return nil, err
 	}
-	if t.Design.Time != nil {
-		return nil, errors.New("a fitted model cannot honour `time`")
+	if err := checkTime(t, options); err != nil {
+		return nil, err
 	}
 	t, err := worth.Observations(t)
 	if err != nil {
@@ -68,7 +69,7 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	c.Warnings = append(c.Warnings, worth.ModelWarnings(t, c.Drawn)...)
 	m, err := newModel(c)
 	if err == nil && !options.OnDemand {
-		_, err = m.system(ctx)
+		_, err = m.Summary(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -93,7 +94,7 @@ func (c *contents) discover(ctx context.Context, options DiscoverOptions) error 
 // the two stay alike in every answer. The warning about copies lists their original last.
 func (c *contents) tieCopies(warnings []table.Warning) error {
 	names := c.Table.Names()
-	constraints, err := c.Knowledge.Resolve(names)
+	constraints, err := bindingRows(c.Knowledge, c.Table).Resolve(names)
 	if err != nil {
 		return err
 	}
@@ -119,7 +120,7 @@ func (c *contents) adopt(ctx context.Context, supplied *graph.Graph) error {
 	if err != nil {
 		return err
 	}
-	c.Warnings = slices.Concat(c.Table.Warnings, findings, warnOf("not-in-graph", unnamedColumns(supplied, c.Table),
+	c.Warnings = slices.Concat(c.Table.Warnings, findings, series.DependentRows(c.Table), warnOf("not-in-graph", unnamedColumns(supplied, c.Table),
 		"the graph does not name %s, which the model takes to be unrelated to the rest"))
 	c.Graph, err = conformed(supplied, c.Table, c.Knowledge)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/causal/timeline"
 	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
@@ -21,6 +22,8 @@ type Model struct {
 	fitter, effectFitter *scm.Fitter
 
 	completed atomic.Pointer[scm.Frame]
+	// unrolled holds the mechanisms if the table has a time. The fitters above are then idle.
+	unrolled atomic.Pointer[unrolled]
 }
 
 // contents is what a model is made from.
@@ -35,6 +38,8 @@ type contents struct {
 	Weights []byte
 	// Drawn lists the rows that stand for a weighted table, and is nil for any other.
 	Drawn []int
+	// Plan is set in a saved model whose table has a time.
+	Plan *timeline.Plan
 
 	// format1 marks a model that was loaded from a file of format 1. It keeps the answers that it gave.
 	format1 bool

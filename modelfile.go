@@ -21,12 +21,17 @@ type savedModel struct {
 // Save writes the model with all that its answers need: the mechanisms, the graph with its
 // probabilities, the knowledge, the network's weights, and the table itself.
 func (m *Model) Save(ctx context.Context, w io.Writer) error {
-	system, err := m.system(ctx)
+	fitted, plan, err := m.fitted(ctx)
+	if err != nil {
+		return err
+	}
+	system, err := fitted.system(ctx)
 	if err != nil {
 		return err
 	}
 	saved := savedModel{m.contents, system.Mechanisms}
 	saved.Contents.Table = withoutIdentifiers(m.contents.Table)
+	saved.Contents.Plan = plan
 	if m.contents.Method != scm.Kernel {
 		saved.Contents.Weights, err = m.contents.networkWeights()
 		if err != nil {
@@ -78,8 +83,12 @@ func Load(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	fitted, _, err := m.fitted(context.Background()) // with a plan, there is nothing to wait for
+	if err != nil || len(saved.Mechanisms) != len(fitted.Table().Columns) {
+		return nil, modelfile.ErrDamaged
+	}
 	for variable, mechanism := range saved.Mechanisms {
-		if !m.fitter.Restore(variable, m.dag.Parents[variable], mechanism) {
+		if !fitted.fitter.Restore(variable, fitted.dag.Parents[variable], mechanism) {
 			return nil, modelfile.ErrDamaged
 		}
 	}
@@ -89,6 +98,6 @@ func Load(r io.Reader) (*Model, error) {
 func (s *savedModel) consistent() bool {
 	c := &s.Contents
 	return c.Table != nil && c.Graph != nil && c.Table.CheckUsable() == nil && c.Graph.Validate() == nil &&
-		slices.Equal(c.Graph.Variables, c.Table.Names()) && len(s.Mechanisms) == len(c.Table.Columns) &&
+		slices.Equal(c.Graph.Variables, c.Table.Names()) && (c.Plan == nil && c.Table.Design.Time == nil || c.Plan != nil && c.Plan.Fits(c.Table)) &&
 		int(c.Method) < len(MechanismNames()) && !slices.ContainsFunc(c.Drawn, func(row int) bool { return row < 0 || row >= c.Table.Rows() })
 }

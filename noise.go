@@ -27,6 +27,9 @@ type NoiseOptions struct {
 // That of a binary or ordinal column is a standard logistic variable. A
 // categorical column has a centred Gumbel variable for each level, named COLUMN=LEVEL.
 func (m *Model) Noise(ctx context.Context, options NoiseOptions) (*table.Table, error) {
+	if err := m.refuseTime("the rows' noise"); err != nil {
+		return nil, err
+	}
 	given, err := m.readRows(options.Rows)
 	if err != nil {
 		return nil, err

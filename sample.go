@@ -23,7 +23,11 @@ type SampleOptions struct {
 
 // Sample draws new rows, as they would be observed or under interventions. Fresh noise follows
 // the distribution of the residuals. With one seed, fewer rows are a prefix of more.
+// The model of a series goes on from its table's last step, and gives the rows' times and units in their Design.
 func (m *Model) Sample(ctx context.Context, options SampleOptions) (*table.Table, error) {
+	if m.hasTime() && options.Rows >= 0 {
+		return m.sampleInTime(ctx, options)
+	}
 	all := m.tableOf(nil)
 	var err error
 	all.Warnings, err = m.SampleEach(ctx, options, func(batch *table.Table) error {
@@ -43,6 +47,13 @@ func (m *Model) Sample(ctx context.Context, options SampleOptions) (*table.Table
 func (m *Model) SampleEach(ctx context.Context, options SampleOptions, use func(batch *table.Table) error) ([]table.Warning, error) {
 	if options.Rows < 0 {
 		return nil, fmt.Errorf("cannot draw %d rows", options.Rows)
+	}
+	if m.hasTime() {
+		rows, err := m.sampleInTime(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		return rows.Warnings, use(rows)
 	}
 	changes, err := m.changes(options.Do)
 	if err != nil {

@@ -44,6 +44,9 @@ type Summary struct {
 
 // Summary tells what each column's mechanism uses, and how well it predicts held-out rows.
 func (m *Model) Summary(ctx context.Context) (*Summary, error) {
+	if m.hasTime() {
+		return m.summaryInTime(ctx)
+	}
 	system, err := m.system(ctx)
 	if err != nil {
 		return nil, err

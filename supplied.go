@@ -24,11 +24,24 @@ func conformed(supplied *graph.Graph, t *table.Table, knowledge *graph.Knowledge
 		}
 		return nil, err
 	}
-	constraints, err := knowledge.Resolve(t.Names())
+	constraints, err := bindingRows(knowledge, t).Resolve(t.Names())
 	if err != nil {
 		return nil, err
 	}
+	for _, edge := range aligned.Lagged {
+		if edge.From != edge.To && constraints.Forbidden(edge.From, edge.To) {
+			return nil, fmt.Errorf("the graph has the edge %q -> %q with lag %d, which the knowledge forbids", t.Columns[edge.From].Name, t.Columns[edge.To].Name, edge.Lag)
+		}
+	}
 	return aligned.Constrain(constraints)
+}
+
+// bindingRows returns what knowledge says of the edges within a row. In a series, a required edge may have a lag instead.
+func bindingRows(knowledge *graph.Knowledge, t *table.Table) *graph.Knowledge {
+	if knowledge == nil || t.Design.Time == nil {
+		return knowledge
+	}
+	return &graph.Knowledge{Tiers: knowledge.Tiers, Forbidden: knowledge.Forbidden}
 }
 
 // unnamedColumns returns the columns that a supplied graph leaves out.

@@ -32,6 +32,7 @@ it discovers the graph, and averages over those that the data allows. TABLE may 
   etio effect cohort.csv --cause quit --outcome gain --adjust age,sex,smoking --on treated
   etio effect wages.csv --cause school --outcome wage --instrument near_college --adjust age,region
   etio effect states.csv --cause law --outcome deaths --unit state --time year
+  etio effect sales.csv --cause ads --outcome sales --time week --horizon 8
   etio effect table.csv --graph graph.dot --cause dose --from 0 --to 10 --outcome pressure
   etio effect titanic.csv --cause pclass --outcome survived --outcome-last --where sex=female`,
 	}
@@ -48,6 +49,7 @@ it discovers the graph, and averages over those that the data allows. TABLE may 
 		return nil
 	})
 	flags.BoolVar(&request.Options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
+	flags.Func("horizon", "with --time: follow the response for `N` steps (default 10)", setSteps(&request.Options.Horizon))
 	registerDesign(flags, &request.Options)
 	flags.StringVar(&request.Options.By, "by", "", "also give the effect in each group, or quartile band, of this `column`")
 	flags.StringVar(&rowEffects, "row-effects", "", "write each row's expected effect to this CSV `file`")
@@ -111,6 +113,9 @@ func setText(into **string) func(string) error {
 }
 
 func writeContrasts(w io.Writer, effect *etio.Effect) error {
+	if len(effect.Response) > 0 {
+		return writeResponseCSV(w, effect)
+	}
 	var rows [][]etio.Value
 	for _, c := range effect.Contrasts {
 		rows = append(rows, []etio.Value{

@@ -41,7 +41,8 @@ func effectText(answer *api.Effect, where []string) string {
 	}
 	writeContrastTable(&text, effect)
 	writeIdentification(&text, effect)
-	if answer.Discovered || effect.PathProbability < 1 {
+	writeResponse(&text, effect)
+	if answer.Discovered && len(effect.Response) == 0 || effect.PathProbability < 1 {
 		writePathDoubt(&text, effect)
 	}
 	writeGroups(&text, effect)
@@ -74,7 +75,7 @@ func writeHeading(text *strings.Builder, answer *api.Effect, where []string) {
 func writeContrastTable(text *strings.Builder, effect *etio.Effect) {
 	cause := words.Printable(effect.Cause)
 	grid := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(grid, "%s\tchange in %s\t95%% interval\n", cause, formatOutcome(effect.Outcome, effect.OutcomeLevel))
+	fmt.Fprintf(grid, "%s\tchange in %s\t95%% interval\n", cause, formatOutcome(effect.Outcome, effect.OutcomeLevel)+overSteps(effect))
 	for _, contrast := range effect.Contrasts {
 		fmt.Fprintf(grid, "%s -> %s\t%s\n", formatValue(contrast.From), formatValue(contrast.To), formatEffect(contrast.Interval))
 		if contrast.Ratio != nil {

@@ -25,16 +25,20 @@ func (f *methodFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.options.Weights, "weights", "", "use the network in this `file`")
 	flags.BoolVar(&f.options.UseNames, "use-names", false, "let the columns' names count as evidence of direction")
 	flags.StringVar(&f.options.NameWeights, "name-weights", "", "judge names with the model in this `file`")
-	flags.Func("lags", "with --time: try lags of up to `N` steps (default: the data chooses)", func(value string) error {
-		lags, err := strconv.Atoi(value)
-		if err != nil || lags < 1 {
-			return errors.New("give a whole number from 1 up")
-		}
-		f.options.Lags = lags
-		return nil
-	})
+	flags.Func("lags", "with --time: try lags of up to `N` steps (default: the data chooses)", setSteps(&f.options.Lags))
 	flags.Float64Var(&f.options.Threshold, "threshold", 0.5, "report a pair whose two directions together pass this probability")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "the seed of anything random")
+}
+
+func setSteps(into *int) func(string) error {
+	return func(value string) error {
+		steps, err := strconv.Atoi(value)
+		if err != nil || steps < 1 {
+			return errors.New("want a whole number from 1 up")
+		}
+		*into = steps
+		return nil
+	}
 }
 
 func oneOf(into *string, what string, choices ...string) func(string) error {

@@ -134,3 +134,8 @@ func (a *Axis) TooShort(usable, needed int) error {
 	return timeError(a.time, "short", "too few steps: %d of the %d rows have the earlier steps that the lags need (a step is %s), and at least %d must",
 		usable, len(a.Rows), a.Clock, needed)
 }
+
+// TooShortAround returns the error for a series that has too few usable steps on either side of a row.
+func (a *Axis) TooShortAround(row, needed int) error {
+	return timeError(a.time, "short", "too few steps: a switch at %q needs at least %d steps with values before it, and some from then on", a.When(row), needed)
+}

@@ -151,8 +151,12 @@ func (b *baseline) autoregress(residual []float64) (misfit float64, innovations 
 const exact = 1e-10
 
 func (b *baseline) trendPenalty(t trend, functions *basis) float64 {
+	cost := trendCost
+	if t.perUnit {
+		cost *= 2 // over many units, chance evens out, and mere persistence would win at the lower price
+	}
 	// A shift was picked out of all the steps.
-	return trendCost*float64(functions.size-1) + 3*math.Log(float64(b.steps))*float64(len(t.shifts))
+	return cost*float64(functions.size-1) + 3*math.Log(float64(b.steps))*float64(len(t.shifts))
 }
 
 // bestTrend returns the best of the trends with these shifts, and its misfit with its penalty.
@@ -228,9 +232,10 @@ func (b *baseline) score() float64 {
 		score += chance(p.basis.size, b.surprise())
 	}
 	if !b.differenced {
-		// A random walk gains about this much from a level to return to: the first term is the 99% point of
-		// the squared Dickey–Fuller statistic, and the second its mean with a margin, for each further unit.
-		score += 12 + 4*float64(b.units-1)
+		// A random walk gains this much from a level to return to one time in a hundred: the Dickey–Fuller statistic,
+		// pooled over N units, lies about √(15N/8) below zero (Levin, Lin and Chu 2002).
+		critical := math.Sqrt(15*float64(b.units)/8) + 2.1
+		score += critical * critical
 	}
 	return score
 }

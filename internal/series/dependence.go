@@ -112,28 +112,23 @@ func isSorted(values []float64, group []int) bool {
 	return up+down > 0 && 20*min(up, down) <= up+down
 }
 
-// keyTrends returns orthonormal polynomials of the columns that the table is sorted by.
-func keyTrends(keys [][]float64, group []int) [][]float64 {
-	var trends [][]float64
+// keyTrends spans polynomials of the columns that the table is sorted by.
+func keyTrends(keys [][]float64, group []int) Span {
+	var trends Span
 	for _, key := range keys {
 		for degree := 1.0; degree <= 5; degree++ {
 			power := Filled(key)
 			for row, value := range power {
 				power[row] = math.Pow(value, degree)
 			}
-			power = withoutTrends(power, trends, group)
-			if size := linalg.Dot(power, power); size > 1e-6 {
-				trend := make([]float64, len(power))
-				linalg.AddScaled(trend, power, 1/math.Sqrt(size))
-				trends = append(trends, trend)
-			}
+			trends.Add(withoutTrends(power, nil, group))
 		}
 	}
 	return trends
 }
 
 // withoutTrends returns the values less their groups' means and the trends.
-func withoutTrends(values []float64, trends [][]float64, group []int) []float64 {
+func withoutTrends(values []float64, trends Span, group []int) []float64 {
 	count := group[len(group)-1] + 1
 	sums, counts := make([]float64, count), make([]float64, count)
 	for row, value := range values {

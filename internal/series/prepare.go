@@ -31,19 +31,23 @@ type Prepared struct {
 	Level []float64
 	// Removed and RemovedLevel hold the trend and the seasons that were taken from Values and Level, or are nil.
 	Removed, RemovedLevel []float64
-	// Spent is the number of coefficients that were fitted to the column.
-	Spent int
+	// Season holds the seasons' part of the level, or is nil, and Periods their exact periods. Deseasonalised holds
+	// the level less that alone.
+	Season, Periods, Deseasonalised []float64
+	// Scale is the column's value, or its logarithm's, to a unit of all these.
+	Scale float64
+	// Spent counts the coefficients that were fitted to the column, and SeasonSpent those of its seasons.
+	Spent, SeasonSpent int
 	// Determined tells that time alone gives the column, so that nothing is left of it.
 	Determined bool
 }
 
 // Prepare removes from each column its units' means, and such trends, level shifts and seasons as it has.
-// It differences random walks, and takes the logarithm where the noise grows with the level.
-// MinReach is the least reach of the grid.
-func Prepare(ctx context.Context, g *Grid, columns []table.Column) ([]Prepared, error) {
+// It differences random walks.
+func Prepare(ctx context.Context, g *Grid, columns []table.Column, scaling Scaling) ([]Prepared, error) {
 	fits := make([]columnFit, len(columns))
 	err := parallel.For(ctx, len(columns), func(j int) error {
-		fits[j] = fitColumn(g, &columns[j])
+		fits[j] = fitColumn(g, &columns[j], scaling)
 		return nil
 	})
 	if err != nil {
@@ -60,6 +64,15 @@ func Prepare(ctx context.Context, g *Grid, columns []table.Column) ([]Prepared, 
 	})
 }
 
+// Scaling says which columns [Prepare] takes the logarithm of.
+type Scaling int
+
+// The scalings.
+const (
+	AsGiven  Scaling = iota // those that ask for it
+	Steadied                // also those whose noise grows with their level
+)
+
 // MinReach is the least reach of a grid for [Prepare].
 const MinReach = memory + 1
 
@@ -67,20 +80,22 @@ const MinReach = memory + 1
 type columnFit struct {
 	*baseline
 	values    []float64
+	scale     float64
 	logarithm bool
 }
 
-func fitColumn(g *Grid, column *table.Column) columnFit {
-	fit := columnFit{values: g.Spread(column.Values)}
-	if column.Kind == table.Categorical || len(Observed(Changes(fit.values))) < 2*MinReach {
-		return fit
-	}
+func fitColumn(g *Grid, column *table.Column, scaling Scaling) columnFit {
+	fit := columnFit{values: g.Spread(column.Values), scale: 1}
+	sparse := len(Observed(Changes(fit.values))) < 2*MinReach
 	numeric := column.Kind == table.Continuous || column.Kind == table.Count
-	fit.logarithm = column.Log || numeric && noiseGrows(g, fit.values)
+	fit.logarithm = column.Log || numeric && !sparse && scaling == Steadied && noiseGrows(g, fit.values)
 	if fit.logarithm {
 		fit.values = logarithms(fit.values)
 	}
-	Standardise(fit.values)
+	if column.Kind == table.Categorical || sparse {
+		return fit
+	}
+	fit.scale = Standardise(fit.values)
 	fit.baseline = newBaseline(g, fit.values, false)
 	if column.Kind == table.Binary && switchesSeldom(fit.values, g.Units) {
 		return fit
@@ -179,9 +194,10 @@ func commonSeasons(fits []columnFit) []season {
 
 func (fit columnFit) prepared(g *Grid) Prepared {
 	if fit.baseline == nil {
-		return Prepared{Values: fit.values}
+		return Prepared{Values: fit.values, Deseasonalised: fit.values, Scale: 1}
 	}
-	p := Prepared{Values: fit.residual, Spent: fit.coefficients(), Transform: fit.transform()}
+	p := Prepared{Values: fit.residual, Spent: fit.coefficients(), Transform: fit.transform(), Scale: fit.scale}
+	fit.describeSeasons(&p)
 	p.Determined = stat.Variance(Observed(p.Values), nil) < 100*exact
 	if p.Trend || p.Shifts > 0 || p.Seasons != nil {
 		p.Removed = make([]float64, len(p.Values))
@@ -203,6 +219,18 @@ func (fit columnFit) prepared(g *Grid) Prepared {
 		p.Level = newBaseline(g, level, false).residual
 	}
 	return p
+}
+
+func (fit columnFit) describeSeasons(p *Prepared) {
+	p.Season = make([]float64, len(fit.values))
+	for i, part := range fit.parts[firstSeason:] {
+		floats.Add(p.Season, part.fitted)
+		p.Periods, p.SeasonSpent = append(p.Periods, fit.seasons[i].period), p.SeasonSpent+part.basis.size
+	}
+	if fit.differenced {
+		floats.CumSum(p.Season, p.Season)
+	}
+	p.Deseasonalised = floats.SubTo(make([]float64, len(fit.values)), fit.values, p.Season)
 }
 
 func (fit columnFit) transform() Transform {

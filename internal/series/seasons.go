@@ -15,6 +15,9 @@ import (
 // leastCycles is how often a season must come round. Anything slower is a trend.
 const leastCycles = 2.5
 
+// leastOwnLength is how many rows the units need for each to have a season of its own.
+const leastOwnLength = 80
+
 // chance returns a value that χ² with k degrees of freedom exceeds with probability under exp(−surprise)
 // (Laurent and Massart 2000).
 func chance(k int, surprise float64) float64 {
@@ -48,7 +51,7 @@ func (b *baseline) addBest(candidates []season, surprise float64) bool {
 	}
 	for _, s := range candidates {
 		consider(s)
-		if b.units > 1 && len(b.slots) >= 3*b.units*int(s.period) {
+		if b.units > 1 && len(b.slots)/b.units >= max(leastOwnLength, 4*int(s.period)) {
 			s.perUnit = true
 			consider(s)
 		}

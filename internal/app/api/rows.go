@@ -117,18 +117,30 @@ func (r *Rows) WriteBinary(w io.Writer) ([]table.Warning, error) {
 
 func (r *Rows) each(use func(columns []table.Column, row []float64) error) (Envelope, error) {
 	warnings, err := r.produce(func(batch *table.Table) error {
-		row := make([]float64, len(batch.Columns))
+		columns := withUnitAndTime(batch)
+		row := make([]float64, len(columns))
 		for number := range batch.Rows() {
 			for i := range row {
-				row[i] = batch.Columns[i].Values[number]
+				row[i] = columns[i].Values[number]
 			}
-			if err := use(batch.Columns, row); err != nil {
+			if err := use(columns, row); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return r.client.Envelope(warnings), err
+}
+
+// withUnitAndTime returns a table's columns, after those that place the rows of a series.
+func withUnitAndTime(t *table.Table) []table.Column {
+	var columns []table.Column
+	for _, column := range []*table.Column{t.Design.Unit, t.Design.Time} {
+		if column != nil {
+			columns = append(columns, *column)
+		}
+	}
+	return append(columns, t.Columns...)
 }
 
 func cellsOf(columns []table.Column, row []float64) []etio.Value {

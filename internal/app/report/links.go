@@ -88,7 +88,7 @@ func describeLinks(ctx context.Context, model *etio.Model, spare []graph.Edge, c
 		if g.Confounded != nil {
 			l.Confounded = g.Confounded[edge.From][edge.To]
 		}
-		if e >= len(g.Edges) {
+		if e >= len(g.Edges) || model.Table().Design.Time != nil {
 			return nil
 		}
 		cause, effect := &columns[edge.From], &columns[edge.To]

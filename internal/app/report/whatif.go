@@ -68,6 +68,9 @@ func paths(dag *graph.Graph) [][2]int {
 // whatIfs returns a curve for every pair with a path. So as not to favour the placeholder directions
 // of undecided edges, it goes on to the pairs that other directions would join.
 func whatIfs(ctx context.Context, model *etio.Model, options Options, columns []column) ([]whatIf, error) {
+	if model.Table().Design.Time != nil {
+		return []whatIf{}, nil // an effect in a series is no single curve
+	}
 	var orientations []*graph.Graph
 	for i := range uint64(orientationDraws) {
 		dag, err := model.Graph().Orient(options.Fit.Discover.Seed*orientationDraws+i, nil) // knowledge has decided all that it can

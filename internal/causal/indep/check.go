@@ -126,7 +126,10 @@ func Check(ctx context.Context, t *table.Table, g *graph.Graph, seed uint64) (*R
 }
 
 func (d *data) test(ctx context.Context, g *graph.Graph) (*Result, error) {
-	claims := claimsOf(g)
+	return d.testClaims(ctx, claimsOf(g))
+}
+
+func (d *data) testClaims(ctx context.Context, claims []claim) (*Result, error) {
 	implied := countPairs(claims)
 	claims = d.testable(claims)
 	screened := countPairs(claims)

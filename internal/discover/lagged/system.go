@@ -74,7 +74,7 @@ func newSystem(ctx context.Context, t *table.Table, keep []int, constraints *gra
 }
 
 func (s *system) prepare(ctx context.Context, keep []int) error {
-	prepared, err := series.Prepare(ctx, s.grid, s.table.Columns)
+	prepared, err := series.Prepare(ctx, s.grid, s.table.Columns, series.Steadied)
 	if err != nil {
 		return err
 	}
@@ -106,6 +106,14 @@ func (s *system) prepare(ctx context.Context, keep []int) error {
 		s.warn("determined-by-time", leftOut, "discovery leaves out %s: time or the unit alone gives their values, or too few steps in a row have any", words.Quoted(leftOut))
 	}
 	s.worth = max(0.25, 1-float64(spent)/float64(len(s.grid.Slots)))
+	if s.grid.Units > 1 {
+		// Taking out the units' means correlates all their steps by about 2/length (Nickell 1981). Rows beyond
+		// those that would make that significant do not count.
+		const atLeast = 150
+		rows := float64(len(s.grid.Slots))
+		length := rows / float64(s.grid.Units)
+		s.worth = min(s.worth, max(atLeast, 1.5*length*length)/rows)
+	}
 	for _, column := range s.used {
 		for _, response := range s.present[column].responses() {
 			s.equations[column] = append(s.equations[column], s.newEquation(column, response))
