@@ -61,7 +61,7 @@ func (c *rawColumn) holdsNumbers(s *census) bool {
 	if s.numbers == 0 {
 		return false
 	}
-	varied, hasDecimals := c.isVaried(s), c.point.count+c.comma.count+c.doubtfulPoint.count+c.doubtfulComma.count > 0
+	varied, hasDecimals := c.exceedsValues(s, fewValues), c.point.count+c.comma.count+c.doubtfulPoint.count+c.doubtfulComma.count > 0
 	switch {
 	case c.literal && !(varied && hasDecimals):
 		return false
@@ -71,14 +71,17 @@ func (c *rawColumn) holdsNumbers(s *census) bool {
 		return false
 	}
 	cells := s.numbers + s.others.count
+	if 10*(s.others.count-s.marked) > cells && !c.exceedsValues(s, min(3*fewValues, s.numbers/5)) {
+		return false // answers such as 0.5, 1, 2 and "some"
+	}
 	// Among a few numbers, a text that repeats is one more label.
 	stray := s.others.count <= max(1, cells/50) && s.numbers > 4*s.others.count && (varied || s.spellings == s.others.count)
 	annotated := varied && 4*s.numbers >= s.others.count && (hasDecimals || s.spellings <= max(3, cells/20) || 2*s.marked > s.others.count)
 	return s.others.count == 0 || stray || annotated
 }
 
-// isVaried reports whether the column has more than fewValues different numbers.
-func (c *rawColumn) isVaried(s *census) bool {
+// exceedsValues reports whether the column has more than so many different numbers.
+func (c *rawColumn) exceedsValues(s *census, limit int) bool {
 	distinct := map[uint64]bool{}
 	for _, value := range c.cells {
 		tag, payload := unbox(value)
@@ -88,7 +91,7 @@ func (c *rawColumn) isVaried(s *census) bool {
 		if tag != tagOverflow && math.Float64bits(value) != math.Float64bits(math.NaN()) {
 			distinct[math.Float64bits(value)] = true
 		}
-		if len(distinct) > fewValues {
+		if len(distinct) > limit {
 			return true
 		}
 	}

@@ -89,6 +89,7 @@ func TestGuessesNeedEvidence(t *testing.T) {
 		{"q", "1|2|3|-1|0|-9|-5", "numbers [1 2 3]", ""},
 		{"q", "60|75|80|99", "numbers [60 75 80]", ""},
 		// An odd column among sound ones.
+		{"years", "0.5|some|some|some|" + series("%d", 1, 1, 12), "categorical 0.5|" + series("%d", 1, 1, 12) + "|some", "mixed-column"},
 		{"w", series("%d.5", 1, 1, 30) + "|" + series("%d.5*", 1, 1, 10), "unreadable", "unreadable-column"},
 		{"w", series("%d", 2000, 7, 30) + "|Local|Bako-09", "unreadable", "unreadable-column"},
 		{"w", series("%d.5", 1, 1, 30) + "|Inf", "unreadable", "unreadable-column"},
