@@ -129,7 +129,8 @@ func (m *Model) Effect(ctx context.Context, options EffectOptions) (*Effect, err
 	if err != nil {
 		return nil, err
 	}
-	return whole.answer(ctx, options, question, found, slices.Concat(m.Warnings(), warnings, m.suspectWarning(graphs.Suspects(found))))
+	standing := slices.DeleteFunc(m.Warnings(), worth.AboutMechanisms)
+	return whole.answer(ctx, options, question, found, slices.Concat(standing, warnings, m.suspectWarning(graphs.Suspects(found))))
 }
 
 // statedEffect takes the user's word for what identifies the effect. A graph, if there is one, may gainsay it.

@@ -112,3 +112,12 @@ func TestEffectWarnsOfDependentRowsUntilTheyAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestEffectFromAllRowsDoesNotWarnOfTheMechanisms(t *testing.T) {
+	data := tableOfCSV(t, sundayCSV(), table.Options{Cluster: "shop", Exclude: []string{"month"}})
+	m := succeeded(etio.Fit(t.Context(), data, etio.FitOptions{Graph: dagOf("sundays -> sales"), OnDemand: true}))
+	found := succeeded(m.Effect(t.Context(), etio.EffectOptions{Cause: "sundays", Outcome: etio.Outcome{Column: "sales"}}))
+	if warningText(m.Warnings(), "clusters-pooled") == "" || warningText(found.Warnings, "clusters-pooled") != "" {
+		t.Errorf("the model warns %v, and the effect %v", m.Warnings(), found.Warnings)
+	}
+}
