@@ -101,7 +101,7 @@ func (s *sample) encode(columns []*table.Column) (*covariates, error) {
 
 func (s *sample) checkMemory(features int) error {
 	// Regressions keep copies of the features, and a row has some dozens of other numbers.
-	const copies, others, worthChecking = 6, 60, 64 << 20
+	const copies, others, worthChecking = 3, 80, 64 << 20
 	bytes := 8 * float64(s.rows()) * float64(copies*features+others)
 	if bytes < worthChecking {
 		return nil

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/num/linalg"
 )
@@ -23,8 +25,10 @@ type regression struct {
 	*absorber
 	sample     *sample
 	regressors []regressor
-	// swept holds the regressors less their labels' means.
-	swept [][]float64
+	// swept[j] − shifts[j] is a regressor less its labels' means. Without labels swept is the regressor
+	// itself, which spares a large table a copy for every regression.
+	swept  [][]float64
+	shifts []float64
 	// factor is the Cholesky factor U of their penalised Gram matrix, and whitener is U⁻ᵀ.
 	factor, whitener *linalg.Matrix
 	penalties        []float64
@@ -41,7 +45,7 @@ const (
 func (s *sample) regress(ctx context.Context, regressors []regressor, absorbed []*labels, weight []float64, noise float64) (*regression, error) {
 	size := len(regressors)
 	r := &regression{absorber: newAbsorber(absorbed, weight), sample: s, regressors: regressors}
-	r.swept, r.penalties = make([][]float64, size), make([]float64, size)
+	r.swept, r.shifts, r.penalties = make([][]float64, size), make([]float64, size), make([]float64, size)
 	err := parallel.For(ctx, size, func(j int) error {
 		mean, spread := moments(regressors[j].values, s.mass)
 		norm := r.total * (spread*spread + freePenalty*mean*mean)
@@ -51,6 +55,11 @@ func (s *sample) regress(ctx context.Context, regressors []regressor, absorbed [
 		r.penalties[j] = freePenalty * norm
 		if regressors[j].prior > 0 {
 			r.penalties[j] = max(noise/(regressors[j].prior*regressors[j].prior), leastPenalty*norm)
+		}
+		if len(absorbed) == 0 {
+			r.swept[j] = regressors[j].values
+			r.shifts[j], _ = moments(r.swept[j], weight)
+			return nil
 		}
 		r.swept[j] = slices.Clone(regressors[j].values)
 		r.absorb(r.swept[j])
@@ -86,7 +95,7 @@ func (r *regression) weightedRows(block *linalg.Matrix, start int) *linalg.Matri
 	stride := block.Stride()
 	for j, column := range r.swept {
 		for i, value := range column[start:][:block.Rows] {
-			block.Data[i*stride+j] = roots[i] * value
+			block.Data[i*stride+j] = roots[i] * (value - r.shifts[j])
 		}
 	}
 	return block
@@ -115,7 +124,9 @@ func (r *regression) solve(target []float64) (coefficients, residuals []float64)
 	residuals = slices.Clone(target)
 	r.absorb(residuals)
 	weighted := product(residuals, r.weight)
-	coefficients = r.factor.Solve(each(len(r.swept), func(j int) float64 { return linalg.Dot(r.swept[j], weighted) }))
+	sum := floats.Sum(weighted)
+	coefficients = r.factor.Solve(each(len(r.swept), func(j int) float64 { return linalg.Dot(r.swept[j], weighted) - r.shifts[j]*sum }))
+	floats.AddConst(floats.Dot(coefficients, r.shifts), residuals)
 	for j, column := range r.swept {
 		linalg.AddScaled(residuals, column, -coefficients[j])
 	}
@@ -129,7 +140,7 @@ func (r *regression) solve(target []float64) (coefficients, residuals []float64)
 func (r *regression) calibrate(shares, targets []float64, labelTargets [][]float64) (open []float64, unmet float64) {
 	unmet = r.balance(shares, labelTargets)
 	open = r.factor.Solve(each(len(targets), func(j int) float64 { return targets[j] - linalg.Dot(r.regressors[j].values, shares) }))
-	change := make([]float64, len(shares))
+	change := constant(len(shares), -floats.Dot(open, r.shifts))
 	for j, column := range r.swept {
 		linalg.AddScaled(change, column, open[j])
 		open[j] *= r.penalties[j] * r.regressors[j].prior
@@ -145,7 +156,7 @@ func (r *regression) explained(rows []int, shares []float64) float64 {
 	sums := each(len(r.swept), func(j int) float64 {
 		var sum float64
 		for _, row := range rows {
-			sum += shares[row] * r.swept[j][row]
+			sum += shares[row] * (r.swept[j][row] - r.shifts[j])
 		}
 		return sum
 	})
