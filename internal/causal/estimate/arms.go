@@ -42,6 +42,10 @@ func (st *study) fitArms(ctx context.Context) (*armsModel, error) {
 		return nil, err
 	}
 
+	if m.many() && st.question.Linear && st.groups != nil {
+		return nil, fmt.Errorf("the linear estimator compares groups only for a cause of at most %d values: leave `estimator` at auto", mostLearnedArms)
+	}
+
 	var plan workingPlan
 	covariates := *st.covariates
 	if m.many() {

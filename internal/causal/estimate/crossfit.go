@@ -39,6 +39,7 @@ type crossFit struct {
 
 // crossFit learns the target from the rows of some weight.
 func (s *sample) crossFit(ctx context.Context, in inputs, target, weight []float64) (*crossFit, error) {
+	s.freeColumns()
 	in.features = strongest(in.features, target, weight)
 	rows := s.thinned(weight, min(mostLearnedRows, mostLearnedCells/(len(in.features)+1)))
 	data := stack.Data{

@@ -136,8 +136,8 @@ func (m *doseModel) meanAt(_ context.Context, value float64, who scope) (*linear
 	rival := m.rival.mean(s)
 	mean.gap, mean.gapTerms = rival.value-mean.value, difference(m.rival.rowTerms(rival), m.rowTerms(mean))
 	if m.basis.size() == 1 {
-		// A line has passed its tests, so the rival must be better by Akaike's rule: a gap of √2 errors.
-		floats.Scale(math.Sqrt2, mean.gapTerms)
+		// A line has passed its tests, so only a gap of two standard errors counts against it.
+		floats.Scale(2, mean.gapTerms)
 	}
 	return mean, nil
 }

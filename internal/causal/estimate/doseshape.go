@@ -37,8 +37,9 @@ func (m *doseModel) chooseShape(ctx context.Context, weight []float64) error {
 	if best > 0 || m.unevenNoise(line) {
 		chosen = min(max(best+1, cubic), usable-1)
 	}
-	m.doseShape = line
-	if chosen > 0 {
+	if chosen == 0 {
+		m.doseShape = line
+	} else {
 		m.doseShape, err = m.fitShape(ctx, knots[chosen], local)
 		if err != nil {
 			return err
@@ -151,6 +152,7 @@ func (m *doseModel) unevenNoise(line doseShape) bool {
 }
 
 func (m *doseModel) fitShape(ctx context.Context, knots, weight []float64) (doseShape, error) {
+	m.study.freeColumns()
 	basis := newSpline(m.dose, weight, knots)
 	plan := workingPlan{columns: basis.columns(m.dose), terms: m.study.causeTerms(basis.size()), weight: weight}
 	if !m.study.question.Linear {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/table"
 )
 
@@ -91,7 +90,7 @@ func (st *study) answer(ctx context.Context, m model, varianceOf func(*linearEst
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.For(ctx, len(q.Steps), func(i int) error {
+	err = st.forEach(ctx, len(q.Steps), func(i int) error {
 		who, from := scope{anyGroup, q.On, q.Steps[i]}, base
 		to, err := m.meanAt(ctx, who.step.To, who)
 		// Steps mostly start from one value, and over all the rows they share its mean.
@@ -125,7 +124,7 @@ func (st *study) answer(ctx context.Context, m model, varianceOf func(*linearEst
 	if len(q.Steps) > 1 {
 		who.on = All
 	}
-	err = parallel.For(ctx, len(q.Doses), func(i int) error {
+	err = st.forEach(ctx, len(q.Doses), func(i int) error {
 		mean, err := m.meanAt(ctx, q.Doses[i], who)
 		if err == nil {
 			a.Curve[i] = st.bounded(st.withRareEvents(varianceOf(mean), mean).around(mean.value), 0)

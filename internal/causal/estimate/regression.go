@@ -43,6 +43,7 @@ const (
 
 // regress prepares a regression whose noise has about the given variance.
 func (s *sample) regress(ctx context.Context, regressors []regressor, absorbed []*labels, weight []float64, noise float64) (*regression, error) {
+	s.freeColumns()
 	size := len(regressors)
 	r := &regression{absorber: newAbsorber(absorbed, weight), sample: s, regressors: regressors}
 	r.swept, r.shifts, r.penalties = make([][]float64, size), make([]float64, size), make([]float64, size)

@@ -2,13 +2,16 @@ package estimate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/num/seeds"
 )
@@ -170,6 +173,29 @@ func (s *sample) dealClusters(distinct []int, counts []float64, clusters []int, 
 }
 
 func (s *sample) rows() int { return len(s.source) }
+
+// large reports whether the sample's columns are so long that their number decides the memory needed.
+func (s *sample) large() bool { return s.rows() > 250_000 }
+
+// freeColumns collects a large sample's dead columns at once, which costs next to nothing as they hold
+// no pointers. Left alone, the collector would let the heap grow to twice what is live.
+func (s *sample) freeColumns() {
+	if s.large() {
+		runtime.GC()
+	}
+}
+
+// forEach runs jobs that each make a few dozen columns.
+func (s *sample) forEach(ctx context.Context, count int, job func(index int) error) error {
+	workers := runtime.GOMAXPROCS(0)
+	if s.large() {
+		workers = min(workers, 2)
+	}
+	return parallel.ForWorkers(ctx, workers, count, func(_, index int) error {
+		s.freeColumns()
+		return job(index)
+	})
+}
 
 // pick returns a column of the table in the sample's order.
 func (s *sample) pick(column []float64) []float64 { return linalg.Pick(column, s.source) }

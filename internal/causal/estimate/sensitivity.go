@@ -135,6 +135,7 @@ func (st *study) additiveTerms(weight []float64) (terms []regressor, owners []*t
 	for j, feature := range c.features {
 		columns := [][]float64{feature}
 		if curved && c.origins[j].graded {
+			st.freeColumns()
 			columns = newSpline(feature, weight, newDistribution(feature, weight).quantileKnots(splineColumns)).columns(feature)
 		}
 		for _, column := range columns {

@@ -104,14 +104,14 @@ type distribution struct{ values, upTo []float64 }
 
 func newDistribution(values, weights []float64) distribution {
 	type pair struct{ value, weight float64 }
-	var pairs []pair
+	pairs := make([]pair, 0, len(values))
 	for row, weight := range weights {
 		if weight > 0 {
 			pairs = append(pairs, pair{values[row], weight})
 		}
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.value, b.value) })
-	var d distribution
+	d := distribution{make([]float64, 0, len(pairs)), make([]float64, 0, len(pairs))}
 	var sum float64
 	for _, p := range pairs {
 		sum += p.weight
