@@ -17,6 +17,7 @@ type Case struct {
 	Table *table.Table
 	// Truth has the table's variables in the table's order. Where some causes are hidden it is the
 	// graph that remains among the columns, and Confounded is 1 for pairs that share a hidden cause.
+	// That of a series has Lagged and Summary too.
 	Truth *graph.Graph
 	// Noise[column][row] is the cell's value less what its parents make of it, in the column's units.
 	// It is nil for a column whose noise is not additive, and altogether where the table has hidden
@@ -28,7 +29,7 @@ type Case struct {
 	do    map[int]float64 // by node
 }
 
-var errNoModel = errors.New("this case cannot be run again: it was read from files, or has experiments, selection or distortions")
+var errNoModel = errors.New("this case cannot be run again: it was read from files, is a series, or has experiments, selection or distortions")
 
 // Run returns the columns that the case's own model gives with the columns in do held at those
 // values. With nil noise every row keeps its chance influences, so these are the table's true

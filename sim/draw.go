@@ -35,6 +35,10 @@ func (p *Prior) Draw(seed uint64, size Size) (*Case, error) {
 		return nil, err
 	}
 
+	if time := d.turn(w, "time"); time.on {
+		return drawSeries(d, w, time, size)
+	}
+
 	selection, generated := d.turn(w, "selection"), size.Rows
 	if selection.on {
 		generated = int(math.Ceil(float64(size.Rows) / selection.get("kept")))

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/etio/etio/table"
 )
 
 func mustLoad(t testing.TB, name string) *Prior {
@@ -35,7 +37,11 @@ func mustDraw(t testing.TB, prior *Prior, seed uint64, size Size) *Case {
 }
 
 // fingerprint is equal for equal cases, missing cells included.
-func fingerprint(c *Case) string { return fmt.Sprint(*c.Table, *c.Truth) }
+func fingerprint(c *Case) string {
+	t := *c.Table
+	t.Design = table.Design{}
+	return fmt.Sprint(t, c.Table.Design.Time, *c.Truth)
+}
 
 func checkSound(t *testing.T, c *Case, size Size) {
 	t.Helper()

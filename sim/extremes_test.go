@@ -29,22 +29,45 @@ func extremeMenu[Maker any](rng *rand.Rand, key string, families map[string]fami
 	return fmt.Sprintf("%s: {%skind: %s}, ", key, extremeFields(rng, slices.Concat(families[kind].parameters, common)), kind)
 }
 
+func extremeKnobs(rng *rand.Rand, knobs []knob) string {
+	var text strings.Builder
+	for _, k := range knobs {
+		if rng.IntN(4) == 0 {
+			fmt.Fprintf(&text, "%s: {%s}, ", k.name, extremeFields(rng, k.parameters))
+		}
+	}
+	return text.String()
+}
+
+func extremeRows(rng *rand.Rand) string {
+	text := "{format: 1, " + extremeFields(rng, recipeParameters) +
+		extremeMenu(rng, "graphs", graphFamilies) + extremeMenu(rng, "mechanisms", mechanismFamilies) +
+		extremeMenu(rng, "curves", curveFamilies) + extremeMenu(rng, "noises", noiseFamilies, noiseParameters...) +
+		extremeMenu(rng, "spreads", spreadFamilies) + extremeMenu(rng, "outers", outerFamilies)
+	if rng.IntN(2) == 0 {
+		text += extremeMenu(rng, "types", typeFamilies)
+	}
+	ofSeries := func(k knob) bool {
+		return slices.ContainsFunc(seriesKnobs, func(s knob) bool { return s.name == k.name })
+	}
+	text += extremeKnobs(rng, slices.DeleteFunc(allKnobs(), ofSeries))
+	return text + "standardise: " + []string{"as-generated", "afterwards", "never"}[rng.IntN(3)] + "}"
+}
+
+func extremeSeries(rng *rand.Rand) string {
+	knobs := slices.DeleteFunc(allKnobs(), func(k knob) bool { return k.name == "time" || slices.Contains(rowKeys, k.name) })
+	return "{format: 1, " + extremeMenu(rng, "graphs", graphFamilies) + extremeMenu(rng, "curves", curveFamilies) +
+		extremeMenu(rng, "noises", noiseFamilies, noiseParameters...) + extremeKnobs(rng, knobs) +
+		"time: {" + extremeFields(rng, seriesKnobs[0].parameters) + "}}"
+}
+
 func TestExtremeParametersGiveASoundCaseOrAnError(t *testing.T) {
-	for seed := range uint64(1500) {
-		rng := stream(seed, 1)
-		text := "{format: 1, " + extremeFields(rng, recipeParameters) +
-			extremeMenu(rng, "graphs", graphFamilies) + extremeMenu(rng, "mechanisms", mechanismFamilies) +
-			extremeMenu(rng, "curves", curveFamilies) + extremeMenu(rng, "noises", noiseFamilies, noiseParameters...) +
-			extremeMenu(rng, "spreads", spreadFamilies) + extremeMenu(rng, "outers", outerFamilies)
-		if rng.IntN(2) == 0 {
-			text += extremeMenu(rng, "types", typeFamilies)
+	for seed := range uint64(1800) {
+		rng, extreme := stream(seed, 1), extremeRows
+		if seed >= 1500 {
+			extreme = extremeSeries
 		}
-		for _, k := range allKnobs() {
-			if rng.IntN(4) == 0 {
-				text += fmt.Sprintf("%s: {%s}, ", k.name, extremeFields(rng, k.parameters))
-			}
-		}
-		text += "standardise: " + []string{"as-generated", "afterwards", "never"}[rng.IntN(3)] + "}"
+		text := extreme(rng)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			defer func() {
 				if failure := recover(); failure != nil || t.Failed() {

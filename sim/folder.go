@@ -29,7 +29,11 @@ const (
 
 // ReadCase reads a folder that holds data.csv and truth.csv, and perhaps confounded.csv. Columns
 // called "intervened" and "condition" describe the experiments, unless the truth names them.
+// If the truth has a column "lag" and the table one called "t", it is [ReadSeries] with that time and any "unit".
 func ReadCase(folder string) (*Case, error) {
+	if time, unit := seriesColumns(folder); time != "" {
+		return ReadSeries(folder, time, unit)
+	}
 	truth, err := graph.ReadFile(filepath.Join(folder, truthFile))
 	if err != nil {
 		return nil, err
@@ -129,6 +133,9 @@ func (c *Case) Write(folder string) error {
 			return err
 		}
 	}
+	if c.Table.Design.Time != nil {
+		return writeSeriesTruth(filepath.Join(folder, truthFile), c.Truth)
+	}
 	return writePairs(filepath.Join(folder, truthFile), c.Truth.Variables, c.Truth.Edges)
 }
 
@@ -157,7 +164,7 @@ func withExperiments(t *table.Table) *table.Table {
 	if t.Condition != nil {
 		columns = append(columns, textColumn(conditionColumn, t.Rows(), func(row int) string { return t.Conditions[t.Condition[row]] }))
 	}
-	return &table.Table{Columns: columns}
+	return &table.Table{Columns: columns, Design: table.Design{Time: t.Design.Time, Unit: t.Design.Unit}}
 }
 
 func textColumn(name string, rows int, text func(row int) string) table.Column {

@@ -62,7 +62,7 @@ type knob struct {
 }
 
 func allKnobs() []knob {
-	knobs := slices.Concat(structureKnobs, equationKnobs, []knob{experimentKnob, selectionKnob})
+	knobs := slices.Concat(structureKnobs, equationKnobs, seriesKnobs, []knob{experimentKnob, selectionKnob})
 	for _, d := range distortions {
 		knobs = append(knobs, d.knob)
 	}
@@ -98,6 +98,7 @@ func (r *reader) world(m member) *world {
 			w.knobs[k.name] = r.settings(r.fields(n, parameterNames(parameters)), parameters)
 		}
 	}
+	r.checkSeries(m.fields)
 	if n := lookup(m.fields, "nodes"); n != nil {
 		r.fixGraph(w, n, m.fields)
 	}

@@ -50,6 +50,8 @@ such cases under a FOLDER are one set.`,
 	cmd.Flags().BoolVar(&flags.validation, "validation", false, "score only the partly labelled families that training holds out")
 	cmd.Flags().Float64Var(&flags.options.RemoveCells, "remove-cells", 0, "blank this `share` of the cells at random")
 	cmd.Flags().BoolVar(&flags.options.IgnoreExperiments, "ignore-experiments", false, "hide the columns intervened and condition from the method")
+	cmd.Flags().StringVar(&flags.options.Time, "time", "", "the cases are series, ordered by this `column` (default: t, where truth.csv has lags)")
+	cmd.Flags().StringVar(&flags.options.Unit, "unit", "", "with --time: the `column` that tells whose series each row belongs to")
 	return cmd
 }
 
@@ -77,7 +79,7 @@ func (f *evalFlags) run(cmd *cobra.Command, folders []string) error {
 			return errors.New("--validation found no case: it takes one in five families of those with a forbidden.csv")
 		}
 	}
-	key := fmt.Sprint(f.method.key(), f.options.RemoveCells, f.options.IgnoreExperiments)
+	key := fmt.Sprint(f.method.key(), f.options.RemoveCells, f.options.IgnoreExperiments, f.options.Time, "/", f.options.Unit)
 	jobs := make([]shard.Job[eval.Score], len(cases))
 	for i, c := range cases {
 		jobs[i] = shard.Job[eval.Score]{Name: c.Folder, Run: func(ctx context.Context) (eval.Score, error) { return eval.Run(ctx, c, f.options) }}
@@ -165,6 +167,14 @@ func (a evalAnswer) writeGraphScores(grid io.Writer) {
 	for _, s := range rows {
 		fmt.Fprintf(grid, "%s\t%d\t%.3f\t%.3f\t%.3f\t%.2f\t%s\t%.3f\t%.3f\n",
 			s.Name, s.Cases, s.DirectedF1, s.HalvedF1, s.SkeletonF1, s.SHD, formatScore(s.AUROC), s.CalibrationError, s.Seconds)
+	}
+	if a.All.LagF1 != nil {
+		fmt.Fprintln(grid, "\nset\tF1 at the exact lag")
+	}
+	for _, s := range a.Sets {
+		if s.LagF1 != nil {
+			fmt.Fprintf(grid, "%s\t%.3f\n", s.Name, *s.LagF1)
+		}
 	}
 	if a.All.Pairs != nil {
 		fmt.Fprintln(grid, "\nset\tpairs\taccuracy\tweighted accuracy\tconfidence\tdecided")

@@ -66,7 +66,8 @@ func graphSource(discovered bool) string {
 }
 
 func writeSummary(w io.Writer, summary *api.Fit) error {
-	fmt.Fprintf(w, "%d columns, %d rows, %s with %d edges\n\n", len(summary.Nodes), summary.RowCount, graphSource(summary.Discovered), len(summary.Model.Graph().Edges))
+	fmt.Fprintf(w, "%d columns, %d rows, %s with %d edges\n\n", len(summary.Nodes), summary.RowCount, graphSource(summary.Discovered),
+		len(summary.Model.Graph().Edges)+len(summary.Model.Graph().Lagged))
 	grid := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(grid, "column\tkind\tmechanism\tnetwork\theld-out score\tnoise\trows\tparents")
 	for _, node := range summary.Nodes {

@@ -3,6 +3,7 @@ package train
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -95,7 +96,15 @@ type simulated struct {
 func (s simulated) draw(_ stream, _ int, rng *rand.Rand) (*sim.Case, string, error) {
 	pick := func(r Range) int { return r.Low + rng.IntN(r.High-r.Low+1) }
 	c, err := s.prior.Draw(rng.Uint64(), sim.Size{Variables: pick(s.variables), Rows: pick(s.rows)})
-	return c, "the prior", err
+	return c, "the prior", refuseSeries(c, err)
+}
+
+// refuseSeries returns the error of drawing a case, or one if it is a series.
+func refuseSeries(c *sim.Case, err error) error {
+	if err == nil && c.Table.Design.Time != nil {
+		return errors.New("the networks learn from independent rows, and this case is a time series")
+	}
+	return err
 }
 
 func (s simulated) describe(recipe *Recipe) (string, error) {
@@ -151,7 +160,7 @@ func (s stored) draw(from stream, number int, _ *rand.Rand) (*sim.Case, string, 
 	}
 	folder := folders[number%len(folders)]
 	c, err := sim.ReadCase(folder)
-	return c, folder, err
+	return c, folder, refuseSeries(c, err)
 }
 
 func (s stored) describe(recipe *Recipe) (string, error) {

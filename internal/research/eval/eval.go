@@ -3,6 +3,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"math"
@@ -24,12 +25,14 @@ type Options struct {
 	RemoveCells float64
 	// IgnoreExperiments hides the rows' conditions and targets.
 	IgnoreExperiments bool
+	// Time and Unit name those columns of cases that are series, where they are not "t" and "unit".
+	Time, Unit string
 }
 
 // Run scores one case. The method sees its columns shuffled and, unless it is to use names, renamed,
 // since their order and names often give the answer away.
 func Run(ctx context.Context, c Case, options Options) (Score, error) {
-	t, compare, err := c.read(ctx)
+	t, compare, err := c.read(ctx, options)
 	if err != nil {
 		return Score{}, err
 	}
@@ -49,7 +52,10 @@ func Run(ctx context.Context, c Case, options Options) (Score, error) {
 }
 
 // read returns the case's table, and what scores a graph over its columns.
-func (c Case) read(ctx context.Context) (*table.Table, func(*graph.Graph) Score, error) {
+func (c Case) read(ctx context.Context, options Options) (*table.Table, func(*graph.Graph) Score, error) {
+	if options.Time == "" && options.Unit != "" || options.Time != "" && c.Partial != nil {
+		return nil, nil, errors.New("`unit` goes with `time`, and both only with cases whose whole graph is known")
+	}
 	if c.Partial != nil {
 		partial, err := c.Partial.Read(ctx)
 		if err != nil {
@@ -57,7 +63,11 @@ func (c Case) read(ctx context.Context) (*table.Table, func(*graph.Graph) Score,
 		}
 		return partial.Table, func(found *graph.Graph) Score { return Score{Order: compareOrder(found, partial)} }, nil
 	}
-	whole, err := sim.ReadCase(c.Folder)
+	read := sim.ReadCase
+	if options.Time != "" {
+		read = func(folder string) (*sim.Case, error) { return sim.ReadSeries(folder, options.Time, options.Unit) }
+	}
+	whole, err := read(c.Folder)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,7 +77,7 @@ func (c Case) read(ctx context.Context) (*table.Table, func(*graph.Graph) Score,
 // disguise returns the table that the method sees, in which column i has moved to place[i].
 func disguise(original *table.Table, options Options, random *rand.Rand) (t *table.Table, place []int) {
 	place = random.Perm(len(original.Columns))
-	t = &table.Table{Columns: make([]table.Column, len(place))}
+	t = &table.Table{Columns: make([]table.Column, len(place)), Design: original.Design}
 	if !options.IgnoreExperiments {
 		t.Condition, t.Conditions = original.Condition, original.Conditions
 	}
@@ -105,7 +115,11 @@ func restore(found *graph.Graph, names []string, place []int) *graph.Graph {
 		}
 		return matrix
 	}
-	restored := &graph.Graph{Variables: names, Probability: moveBack(found.Probability), Confounded: moveBack(found.Confounded)}
+	restored := &graph.Graph{Variables: names, Probability: moveBack(found.Probability), Confounded: moveBack(found.Confounded), Summary: moveBack(found.Summary)}
+	for _, edge := range found.Lagged {
+		edge.From, edge.To = slices.Index(place, edge.From), slices.Index(place, edge.To)
+		restored.Lagged = append(restored.Lagged, edge)
+	}
 	for _, edge := range found.Edges {
 		edge.From, edge.To = slices.Index(place, edge.From), slices.Index(place, edge.To)
 		restored.Edges = append(restored.Edges, edge)

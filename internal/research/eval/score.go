@@ -23,6 +23,8 @@ type Score struct {
 	// AUROC ranks all ordered pairs. It is nil if the truth has no edge.
 	AUROC       *float64
 	Calibration [calibrationBins]Bin
+	// LagF1 is set for a series whose true lags are known.
+	LagF1 *float64
 	// Pair is set for two columns with an edge between them.
 	Pair *PairScore
 	// Order is set for a partly labelled case, in place of all the above.
@@ -42,6 +44,9 @@ type PairScore struct {
 
 // Compare scores a found graph against a true one over the same variables in the same order.
 func Compare(found, truth *graph.Graph) Score {
+	if found.Summary != nil && truth.Summary != nil {
+		return compareSeries(found, truth)
+	}
 	isTrue := map[[2]int]bool{}
 	for _, edge := range truth.Edges {
 		isTrue[[2]int{edge.From, edge.To}] = true

@@ -11,6 +11,8 @@ type Summary struct {
 	SkeletonF1 float64  `json:"skeleton_f1"`
 	SHD        float64  `json:"shd"`
 	AUROC      *float64 `json:"auroc,omitempty"`
+	// LagF1 covers the series whose true lags are known, and counts a link only at its own.
+	LagF1 *float64 `json:"lag_f1,omitempty"`
 	// CalibrationError is the expected calibration error over all the set's edges with p > 0.05.
 	CalibrationError float64      `json:"calibration_error"`
 	Seconds          float64      `json:"seconds"` // a case
@@ -37,7 +39,7 @@ type Weighted struct {
 func Summarise(name string, scores []Weighted) Summary {
 	summary := Summary{Name: name, Cases: len(scores), Pairs: summarisePairs(scores)}
 	var bins [calibrationBins]Bin
-	var ranked, aurocs float64
+	var ranked, aurocs, lagged, lagF1s float64
 	for _, s := range scores {
 		summary.DirectedF1 += s.DirectedF1
 		summary.HalvedF1 += s.HalvedF1
@@ -46,6 +48,9 @@ func Summarise(name string, scores []Weighted) Summary {
 		summary.Seconds += s.Seconds
 		if s.AUROC != nil {
 			ranked, aurocs = ranked+1, aurocs+*s.AUROC
+		}
+		if s.LagF1 != nil {
+			lagged, lagF1s = lagged+1, lagF1s+*s.LagF1
 		}
 		for i, bin := range s.Calibration {
 			bins[i] = Bin{bins[i].Count + bin.Count, bins[i].Probability + bin.Probability, bins[i].True + bin.True}
@@ -56,6 +61,9 @@ func Summarise(name string, scores []Weighted) Summary {
 	}
 	if ranked > 0 {
 		summary.AUROC = new(aurocs / ranked)
+	}
+	if lagged > 0 {
+		summary.LagF1 = new(lagF1s / lagged)
 	}
 	var claims, gap float64
 	for _, bin := range bins {
