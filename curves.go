@@ -7,6 +7,7 @@ import (
 
 	"github.com/etio/etio/internal/causal/effect"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/table"
 )
 
 // Curve is how the mean of an outcome follows a cause.
@@ -17,6 +18,12 @@ type Curve struct {
 	// the commonest of more.
 	OutcomeLevel *Value       `json:"outcome_level,omitempty"`
 	Points       []CurvePoint `json:"points"`
+	// Contrasts are those that [Model.Effect] makes by default, under this one graph and without their SE.
+	Contrasts []Contrast `json:"contrasts,omitempty"`
+	// OtherLevels holds the curves of a categorical outcome's other levels, up to the 20 commonest.
+	OtherLevels []Curve `json:"other_levels,omitempty"`
+	// Warnings tell of what the bands do not cover, beyond the model's own.
+	Warnings []table.Warning `json:"-"`
 }
 
 func curvePoints(cause *scm.Variable, points []effect.Point) []CurvePoint {
@@ -39,12 +46,50 @@ func (m *Model) Curves(ctx context.Context, cause string) ([]Curve, error) {
 		return nil, err
 	}
 	found, err := effect.Curves(ctx, m.mechanisms(), m.dag, index)
-	var curves []Curve
-	for _, curve := range found {
-		outcome := m.data.Variables[curve.Target.Variable].Name
-		curves = append(curves, Curve{cause, outcome, m.level(curve.Target), curvePoints(&m.data.Variables[index], curve.Points)})
+	if err != nil {
+		return nil, err
 	}
-	return curves, err
+	var curves []Curve
+	for i, source := range found {
+		curve := m.curveOf(index, source)
+		if i > 0 && found[i-1].Target.Variable == source.Target.Variable {
+			first := &curves[len(curves)-1]
+			first.OtherLevels = append(first.OtherLevels, curve)
+			continue
+		}
+		curve.Warnings, err = m.curveWarnings(ctx, index, source.Target.Variable)
+		if err != nil {
+			return nil, err
+		}
+		curves = append(curves, curve)
+	}
+	return curves, nil
+}
+
+func (m *Model) curveOf(index int, source effect.Curve) Curve {
+	cause := &m.data.Variables[index]
+	curve := Curve{
+		Cause: cause.Name, Outcome: m.data.Variables[source.Target.Variable].Name,
+		OutcomeLevel: m.level(source.Target), Points: curvePoints(cause, source.Points),
+	}
+	for i, step := range effect.DefaultSteps(cause) {
+		curve.Contrasts = append(curve.Contrasts, Contrast{From: valueOf(cause, step.From), To: valueOf(cause, step.To), Interval: Interval(source.Contrasts[i])})
+	}
+	return curve
+}
+
+// curveWarnings tells of poor mechanisms and of hidden causes on the way from the cause to the outcome.
+func (m *Model) curveWarnings(ctx context.Context, cause, outcome int) ([]table.Warning, error) {
+	between := m.dag.Between(cause, outcome)
+	used := make([]*scm.Mechanism, len(m.data.Variables))
+	for _, variable := range between {
+		var err error
+		used[variable], err = m.effectFitter.Mechanism(ctx, variable, m.dag.Parents[variable])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.Concat(m.confoundingWarnings([]int{cause}, append(between, cause)), m.mechanismWarnings(used)), nil
 }
 
 // EdgeCurve returns the fitted mechanism along one edge: the mean of the child as the parent varies

@@ -103,6 +103,11 @@ func (m *Model) interventionWarnings(changed []int) []table.Warning {
 			moved = append(moved, variable)
 		}
 	}
+	return m.confoundingWarnings(changed, moved)
+}
+
+// confoundingWarnings is interventionWarnings for some of the variables that move.
+func (m *Model) confoundingWarnings(changed, moved []int) []table.Warning {
 	biased := func(suspected bool) []graph.Edge {
 		return slices.DeleteFunc(effect.Confounded(m.Graph(), m.dag, moved, suspected), func(e graph.Edge) bool { return slices.Contains(changed, e.To) })
 	}

@@ -54,6 +54,7 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 		return nil, err
 	}
 	c := contents{Table: t, Knowledge: options.Discover.Knowledge, Method: scm.Method(method)}
+	c.Settings = &ModelSettings{Seed: options.Discover.Seed, Mechanisms: MechanismNames()[method]}
 	if c.Weights, err = mechanismWeights(options.Weights); err != nil {
 		return nil, err
 	}
@@ -83,6 +84,8 @@ func (c *contents) discover(ctx context.Context, options DiscoverOptions) error 
 		return err
 	}
 	c.Graph, c.Discovered = found.Graph, true
+	c.Settings.Method, c.Settings.Threshold = found.Method, found.Graph.Threshold
+	c.Settings.Effort, c.Settings.UseNames = options.Effort, options.UseNames
 	c.Warnings = append(slices.Clip(found.Warnings), table.Warning{
 		Code:    "discovered-graph",
 		Message: "the graph was discovered from the table, so it may be wrong; if you know it, give it with `graph`",

@@ -26,6 +26,16 @@ type Model struct {
 	unrolled atomic.Pointer[unrolled]
 }
 
+// ModelSettings records how a model was fitted.
+type ModelSettings struct {
+	Seed       uint64
+	Mechanisms string
+	// The rest are those of discovery, and are zero if the graph was supplied.
+	Method, Effort string
+	Threshold      float64
+	UseNames       bool
+}
+
 // contents is what a model is made from.
 type contents struct {
 	Table      *table.Table
@@ -40,6 +50,8 @@ type contents struct {
 	Drawn []int
 	// Plan is set in a saved model whose table has a time.
 	Plan *timeline.Plan
+	// Settings is nil in a model that was saved before they were recorded.
+	Settings *ModelSettings
 
 	// format1 marks a model that was loaded from a file of format 1. It keeps the answers that it gave.
 	format1 bool
@@ -97,6 +109,14 @@ func (m *Model) Graph() *graph.Graph { return m.contents.Graph }
 
 // Knowledge returns what the model was told about its graph, or nil. Do not change it.
 func (m *Model) Knowledge() *graph.Knowledge { return m.contents.Knowledge }
+
+// Settings returns how the model was fitted, and false for one that was saved before that was recorded.
+func (m *Model) Settings() (ModelSettings, bool) {
+	if m.contents.Settings == nil {
+		return ModelSettings{Mechanisms: MechanismNames()[m.contents.Method]}, false
+	}
+	return *m.contents.Settings, true
+}
 
 // Discovered reports whether the graph was found from a table, here or earlier, rather than drawn by someone.
 func (m *Model) Discovered() bool { return m.contents.Discovered }

@@ -36,26 +36,9 @@ it discovers the graph, and averages over those that the data allows. TABLE may 
   etio effect table.csv --graph graph.dot --cause dose --from 0 --to 10 --outcome pressure
   etio effect titanic.csv --cause pclass --outcome survived --outcome-last --where sex=female`,
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&request.Options.Cause, "cause", "", "the `column` to change")
-	flags.StringVar(&request.Outcome, "outcome", "", "the `column` to watch; NAME=LEVEL for the probability of a level")
-	flags.Func("from", "the cause's first `value` (default: its lower quartile, or commonest level)", setText(&request.From))
-	flags.Func("to", "the cause's second `value` (default: its upper quartile, or each other level)", setText(&request.To))
-	flags.Func("where", "average over the rows that meet this `condition`, such as sex=female or 'age>=40'; repeats", func(text string) error {
-		request.Where = append(request.Where, text)
-		if !strings.ContainsAny(text, "=<>") {
-			return errors.New("want NAME=VALUE, or a comparison by != < <= > >=")
-		}
-		return nil
-	})
-	flags.BoolVar(&request.Options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
-	flags.Func("horizon", "with --time: follow the response for `N` steps (default 10)", setSteps(&request.Options.Horizon))
-	registerDesign(flags, &request.Options)
-	flags.StringVar(&request.Options.By, "by", "", "also give the effect in each group, or quartile band, of this `column`")
-	flags.StringVar(&rowEffects, "row-effects", "", "write each row's expected effect to this CSV `file`")
+	registerQuestion(cmd, &request)
+	cmd.Flags().StringVar(&rowEffects, "row-effects", "", "write each row's expected effect to this CSV `file`")
 	requireFlags(cmd, "cause", "outcome")
-	cmd.MarkFlagsRequiredTogether("from", "to")
-	cmd.MarkFlagsMutuallyExclusive("adjust", "adjust-all")
 	return q.attach(cmd, []string{"text", "json", "csv"}, func(source api.ModelSource) error {
 		if rowEffects == "-" || rowEffects != "" && filepath.Clean(rowEffects) == filepath.Clean(q.output.path) {
 			return wrongCall(errors.New("--row-effects needs a file of its own"))
@@ -79,6 +62,28 @@ it discovers the graph, and averages over those that the data allows. TABLE may 
 			return err
 		})
 	})
+}
+
+// registerQuestion adds the flags that ask for an effect.
+func registerQuestion(cmd *cobra.Command, request *api.EffectRequest) {
+	flags := cmd.Flags()
+	flags.StringVar(&request.Options.Cause, "cause", "", "the `column` to change")
+	flags.StringVar(&request.Outcome, "outcome", "", "the `column` to watch; NAME=LEVEL for the probability of a level")
+	flags.Func("from", "the cause's first `value` (default: its lower quartile, or commonest level)", setText(&request.From))
+	flags.Func("to", "the cause's second `value` (default: its upper quartile, or each other level)", setText(&request.To))
+	flags.Func("where", "average over the rows that meet this `condition`, such as sex=female or 'age>=40'; repeats", func(text string) error {
+		request.Where = append(request.Where, text)
+		if !strings.ContainsAny(text, "=<>") {
+			return errors.New("want NAME=VALUE, or a comparison by != < <= > >=")
+		}
+		return nil
+	})
+	flags.BoolVar(&request.Options.OutcomeLast, "outcome-last", false, "state that the outcome causes nothing in the table")
+	flags.Func("horizon", "with --time: follow the response for `N` steps (default 10)", setSteps(&request.Options.Horizon))
+	registerDesign(flags, &request.Options)
+	flags.StringVar(&request.Options.By, "by", "", "also give the effect in each group, or quartile band, of this `column`")
+	cmd.MarkFlagsRequiredTogether("from", "to")
+	cmd.MarkFlagsMutuallyExclusive("adjust", "adjust-all")
 }
 
 // registerDesign adds the flags that say what identifies the effect, and how to estimate it.

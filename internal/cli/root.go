@@ -34,6 +34,7 @@ func commands() []*cobra.Command {
 		embedCommand(),
 		checkCommand(),
 		reportCommand(),
+		serveCommand(),
 		drawCommand(),
 		simulateCommand(),
 		trainCommand(),

@@ -55,7 +55,7 @@ func (c *Client) Compare(ctx context.Context, request CompareRequest) (*Comparis
 		return nil, err
 	}
 	options.Discover.Progress = c.Progress
-	options.Discover.Knowledge, err = request.knowledgeOf(before)
+	options.Discover.Knowledge, err = request.KnowledgeOf(before)
 	if err != nil {
 		return nil, err
 	}

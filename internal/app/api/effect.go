@@ -22,6 +22,15 @@ type EffectRequest struct {
 	Where []string
 }
 
+// Named returns the columns that the question keeps even if they would be set aside.
+func (r EffectRequest) Named() []string {
+	named := slices.Concat(r.Options.Adjust, r.Options.Instrument)
+	if r.Options.By != "" {
+		named = append(named, r.Options.By)
+	}
+	return named
+}
+
 // Effect is the answer of [Client.Effect].
 type Effect struct {
 	Envelope
@@ -37,11 +46,7 @@ type Effect struct {
 
 // Effect estimates the effect, with its interval. It discovers a graph only if the question needs one.
 func (c *Client) Effect(ctx context.Context, request EffectRequest) (*Effect, error) {
-	named := slices.Concat(request.Options.Adjust, request.Options.Instrument)
-	if request.Options.By != "" {
-		named = append(named, request.Options.By)
-	}
-	input, err := c.prepare(ctx, request.ModelSource, named...)
+	input, err := c.prepare(ctx, request.ModelSource, request.Named()...)
 	if err != nil {
 		return nil, err
 	}

@@ -7,13 +7,8 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// knowledgeOf returns all that the source states, checked against the table, or nil if it states nothing.
-// Tiers and prohibitions may also name columns that the file has and the analysis does not.
-func (s Source) knowledgeOf(t *table.Table) (*graph.Knowledge, error) {
-	stated := s.Knowledge
-	if s.KnowledgePath == "" && len(stated.Tiers)+len(stated.Forbidden)+len(stated.Required) == 0 {
-		return nil, nil
-	}
+// StatedKnowledge returns the knowledge in the source's file, with its own added.
+func (s Source) StatedKnowledge() (*graph.Knowledge, error) {
 	knowledge := &graph.Knowledge{}
 	if s.KnowledgePath != "" {
 		var err error
@@ -22,10 +17,23 @@ func (s Source) knowledgeOf(t *table.Table) (*graph.Knowledge, error) {
 			return nil, err
 		}
 	}
-	knowledge.Tiers = slices.Concat(knowledge.Tiers, stated.Tiers)
-	knowledge.Forbidden = slices.Concat(knowledge.Forbidden, stated.Forbidden)
-	knowledge.Required = slices.Concat(knowledge.Required, stated.Required)
+	knowledge.Tiers = slices.Concat(knowledge.Tiers, s.Knowledge.Tiers)
+	knowledge.Forbidden = slices.Concat(knowledge.Forbidden, s.Knowledge.Forbidden)
+	knowledge.Required = slices.Concat(knowledge.Required, s.Knowledge.Required)
+	return knowledge, nil
+}
 
+// KnowledgeOf returns all that the source states, checked against the table, or nil if it states nothing.
+// Tiers and prohibitions may also name columns that the file has and the analysis does not.
+func (s Source) KnowledgeOf(t *table.Table) (*graph.Knowledge, error) {
+	stated := s.Knowledge
+	if s.KnowledgePath == "" && len(stated.Tiers)+len(stated.Forbidden)+len(stated.Required) == 0 {
+		return nil, nil
+	}
+	knowledge, err := s.StatedKnowledge()
+	if err != nil {
+		return nil, err
+	}
 	columns, leftOut := t.Names(), s.leftOut(t)
 	isLeftOut := func(name string) bool { return slices.Contains(leftOut, name) && !slices.Contains(columns, name) }
 	for i, tier := range knowledge.Tiers {

@@ -53,7 +53,7 @@ func (c *Client) open(ctx context.Context, s Source, keep ...string) (*table.Tab
 			return nil, nil, err
 		}
 	}
-	knowledge, err := s.knowledgeOf(t)
+	knowledge, err := s.KnowledgeOf(t)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/app/pages"
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/table"
 )
@@ -17,19 +18,10 @@ const (
 	mostSpare  = 150
 )
 
-// link is a pair of columns that is, or might be, an edge.
-type link struct {
-	From        int     `json:"from"`
-	To          int     `json:"to"`
-	Adjacent    float64 `json:"adjacent"`
-	Probability float64 `json:"probability"`
-	Reverse     float64 `json:"reverse"`
-	Decided     bool    `json:"decided"`
-	// Confounded is the probability of a hidden common cause.
-	Confounded float64 `json:"confounded"`
-	Sign       int     `json:"sign"`
-	// Mechanism is nil for a pair that is not in the model.
-	Mechanism *curve `json:"mechanism"`
+// mechanism is the fitted curve along an edge, averaged over the effect's other parents.
+type mechanism struct {
+	curve
+	Others []string `json:"others"`
 }
 
 // curve is an outcome's mean, or the probability of its Level, at some values of a cause.
@@ -41,16 +33,24 @@ type curve struct {
 	Level *float64  `json:"level"`
 }
 
-func newCurve(source etio.Curve, cause, outcome *column) *curve {
-	c, resolution := &curve{}, outcome.resolution
+func newCurve(source etio.Curve, cause, outcome *pages.Column) curve {
+	var c curve
 	if source.OutcomeLevel != nil {
-		c.Level, resolution = new(outcome.code(*source.OutcomeLevel)), 1e-3
+		c.Level = new(code(outcome, *source.OutcomeLevel))
 	}
 	for _, point := range source.Points {
-		c.X, c.Y = append(c.X, cause.round(cause.code(point.Value))), append(c.Y, roundTo(point.Estimate, resolution))
-		c.Low, c.High = append(c.Low, roundTo(point.Low, resolution)), append(c.High, roundTo(point.High, resolution))
+		c.X, c.Y = append(c.X, cause.Round(code(cause, point.Value))), append(c.Y, outcome.RoundMean(point.Estimate))
+		c.Low, c.High = append(c.Low, outcome.RoundMean(point.Low)), append(c.High, outcome.RoundMean(point.High))
 	}
 	return c
+}
+
+// code returns a value as the column stores it.
+func code(column *pages.Column, value etio.Value) float64 {
+	if column.Levels != nil {
+		return float64(slices.Index(column.Levels, value.Label))
+	}
+	return value.Number
 }
 
 // sign is +1 or −1 if four fifths of the curve's travel go one way.
@@ -78,48 +78,69 @@ func spareEdges(g *graph.Graph) []graph.Edge {
 	return spare[:min(len(spare), mostSpare)]
 }
 
-func describeLinks(ctx context.Context, model *etio.Model, spare []graph.Edge, columns []column) ([]link, error) {
-	g := model.Graph()
-	edges := slices.Concat(g.Edges, spare)
-	links := make([]link, len(edges))
-	return links, parallel.For(ctx, len(edges), func(e int) error {
-		edge, l := edges[e], &links[e]
-		*l = link{From: edge.From, To: edge.To, Adjacent: edge.Adjacent(), Probability: edge.Probability, Reverse: edge.Reverse, Decided: edge.Decided}
-		if g.Confounded != nil {
-			l.Confounded = g.Confounded[edge.From][edge.To]
+func (p *Page) addLinks(ctx context.Context) error {
+	g := p.Model.Graph()
+	constraints, err := p.Model.Knowledge().Resolve(g.Variables)
+	if err != nil {
+		return err
+	}
+	p.Data.Graph = pages.Describe(g, p.Model.Discovered(), constraints, spareEdges(g))
+	p.Data.Graph.Probability = toThousandths(p.Data.Graph.Probability)
+	p.Data.Threshold = threshold(g)
+	for _, link := range p.Data.Graph.Links {
+		if !link.Spare {
+			p.Edges++
 		}
-		if e >= len(g.Edges) || model.Table().Design.Time != nil {
-			return nil
+		if !link.Spare && !link.Decided {
+			p.Undecided++
 		}
-		cause, effect := &columns[edge.From], &columns[edge.To]
-		fitted, err := model.EdgeCurve(ctx, cause.Name, effect.Name)
+	}
+	if p.Data.IsSeries {
+		return nil // a mechanism there takes in the past too, and is no curve of one column
+	}
+	p.Data.Mechanisms = make([]mechanism, len(g.Edges))
+	return parallel.For(ctx, len(g.Edges), func(e int) error {
+		link := &p.Data.Graph.Links[e]
+		cause, effect := &p.Data.Columns[link.From], &p.Data.Columns[link.To]
+		fitted, err := p.Model.EdgeCurve(ctx, cause.Name, effect.Name)
 		if err != nil {
 			return err
 		}
-		l.Mechanism = newCurve(fitted, cause, effect)
-		l.Mechanism.Low, l.Mechanism.High = nil, nil
-		if cause.ordered() && effect.ordered() {
-			l.Sign = l.Mechanism.sign()
+		m := &p.Data.Mechanisms[e]
+		m.curve = newCurve(fitted, cause, effect)
+		m.Low, m.High = nil, nil
+		m.Others = slices.DeleteFunc(append([]string{}, p.Nodes[link.To].Parents...), func(name string) bool { return name == cause.Name })
+		if isOrdered(cause) && isOrdered(effect) {
+			link.Sign = m.sign()
 		}
 		return nil
 	})
 }
 
-// ordered reports whether a reader can tell what more of the column means.
-func (c *column) ordered() bool { return c.Levels == nil || c.Kind == table.Ordinal }
+// isOrdered reports whether a reader can tell what more of the column means.
+func isOrdered(c *pages.Column) bool { return c.Levels == nil || c.Kind == table.Ordinal }
 
-// probabilities returns the graph's matrix to three decimals, or else one made from its edges.
-func probabilities(g *graph.Graph) [][]float64 {
-	matrix := square(len(g.Variables))
-	for _, edge := range g.Edges {
-		matrix[edge.From][edge.To], matrix[edge.To][edge.From] = edge.Probability, edge.Reverse
+// threshold is that of discovery, in percent. Where the graph does not record it, its weakest edge stands in.
+func threshold(g *graph.Graph) int {
+	least := 0.99
+	if g.Threshold > 0 {
+		least = g.Threshold
 	}
-	for i, row := range g.Probability {
+	for _, edge := range g.Edges {
+		least = min(least, edge.Adjacent())
+	}
+	return int(100*least + 1e-9)
+}
+
+// toThousandths keeps the page small. It makes no doubt a certainty.
+func toThousandths(matrix [][]float64) [][]float64 {
+	rounded := square(len(matrix))
+	for i, row := range matrix {
 		for j, p := range row {
-			matrix[i][j] = math.Floor(p*1000) / 1000 // down, so that no doubt becomes certainty
+			rounded[i][j] = math.Floor(p*1000) / 1000
 		}
 	}
-	return matrix
+	return rounded
 }
 
 func square(d int) [][]float64 {

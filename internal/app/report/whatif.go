@@ -7,120 +7,157 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/app/api"
+	"github.com/etio/etio/internal/app/call"
 	"github.com/etio/etio/internal/base/parallel"
+	"github.com/etio/etio/internal/base/setting"
+	"github.com/etio/etio/internal/worth"
 )
 
-const (
-	graphDraws = 200
-	// Each further orientation of the undecided edges costs a model of its own.
-	orientationDraws, mostOrientations = 24, 3
-)
+// Each further orientation of the undecided edges costs a model of its own.
+const orientationDraws, mostOrientations = 24, 3
 
-// whatIf is an outcome's response to setting a cause.
+// whatIf is an outcome's response to setting a cause. A categorical outcome has one for each of its levels.
 type whatIf struct {
 	Cause   int `json:"cause"`
 	Outcome int `json:"outcome"`
-	*curve
+	curve
+	Contrasts []contrast `json:"contrasts"`
+	// Cautions index those of the page.
+	Cautions []int `json:"cautions"`
 }
 
-// pathProbabilities returns, for each pair, the share of the possible DAGs with a directed path.
-func pathProbabilities(model *etio.Model, options etio.DiscoverOptions) ([][]float64, error) {
-	g := model.Graph()
-	constraints, err := options.Knowledge.Resolve(g.Variables)
+type contrast struct {
+	From etio.Value `json:"from"`
+	To   etio.Value `json:"to"`
+	etio.Interval
+}
+
+// addWhatIfs adds a curve for every pair with a path. So as not to favour the placeholder directions of
+// undecided edges, it goes on to the pairs that other directions would join.
+func (p *Page) addWhatIfs(ctx context.Context) (err error) {
+	request := api.EffectRequest{ModelSource: p.Source}
+	if worth.Clusters(p.Model.Table().Design) == nil && !p.Data.IsSeries {
+		request.Options.Estimator = "model"
+	}
+	p.Data.Command, p.Data.WhatIfs, p.Data.Cautions = call.Effect(request).Shell(), []whatIf{}, []string{}
+	if p.Data.IsSeries {
+		return nil // an effect in a series is no single curve
+	}
+	p.Data.Path, err = pathProbabilities(p.Model, p.seed())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	drawDAG := g.Orient
-	if model.Discovered() {
-		drawDAG = g.Draw
+	covered := map[pair]bool{}
+	if err := p.cover(ctx, p.Model, paths(p.Model.Graph()), covered); err != nil {
+		return err
 	}
-	shares := square(len(g.Variables))
-	for i := range uint64(graphDraws) {
-		dag, err := drawDAG(options.Seed*graphDraws+i, constraints)
-		if err != nil {
-			return nil, err
-		}
-		for _, pair := range paths(dag) {
-			shares[pair[0]][pair[1]]++
-		}
+	if err := p.coverOrientations(ctx, covered); err != nil {
+		return err
 	}
-	for _, row := range shares {
-		for j := range row {
-			row[j] /= graphDraws
-		}
-	}
-	return shares, nil
+	return p.coverUndecided(ctx, covered)
 }
 
-// paths lists the causes and outcomes that a directed path joins.
-func paths(dag *graph.Graph) [][2]int {
-	var pairs [][2]int
-	for cause := range dag.Variables {
-		for outcome, reached := range dag.Descendants(cause) {
-			if reached {
-				pairs = append(pairs, [2]int{cause, outcome})
-			}
-		}
-	}
-	return pairs
+func uncovered(pairs []pair, covered map[pair]bool) []pair {
+	return slices.DeleteFunc(pairs, func(ends pair) bool { return covered[ends] })
 }
 
-// whatIfs returns a curve for every pair with a path. So as not to favour the placeholder directions
-// of undecided edges, it goes on to the pairs that other directions would join.
-func whatIfs(ctx context.Context, model *etio.Model, options Options, columns []column) ([]whatIf, error) {
-	if model.Table().Design.Time != nil {
-		return []whatIf{}, nil // an effect in a series is no single curve
-	}
+// coverOrientations takes, of the DAGs that make no new collider, the few that join most further pairs.
+func (p *Page) coverOrientations(ctx context.Context, covered map[pair]bool) error {
 	var orientations []*graph.Graph
 	for i := range uint64(orientationDraws) {
-		dag, err := model.Graph().Orient(options.Fit.Discover.Seed*orientationDraws+i, nil) // knowledge has decided all that it can
+		dag, err := p.Model.Graph().Orient(p.seed()*orientationDraws+i, nil) // knowledge has decided all that it can
 		if err != nil {
-			return nil, err
+			return err
 		}
 		orientations = append(orientations, dag)
 	}
-	found, covered := []whatIf{}, map[[2]int]bool{}
-	uncovered := func(dag *graph.Graph) [][2]int {
-		return slices.DeleteFunc(paths(dag), func(pair [2]int) bool { return covered[pair] })
+	for range mostOrientations {
+		next := slices.MaxFunc(orientations, func(a, b *graph.Graph) int {
+			return len(uncovered(paths(a), covered)) - len(uncovered(paths(b), covered))
+		})
+		if err := p.coverUnder(ctx, next, uncovered(paths(next), covered), covered); err != nil {
+			return err
+		}
 	}
-	for round := 0; ; round++ {
-		pairs := uncovered(model.Graph())
-		curves, err := curvesOf(ctx, model, pairs, columns, options.Progress)
-		if err != nil {
-			return nil, err
+	return nil
+}
+
+// coverUndecided gives each undecided edge a curve either way, unless the decided ones rule that out.
+func (p *Page) coverUndecided(ctx context.Context, covered map[pair]bool) error {
+	var wanted []pair
+	for _, edge := range p.Model.Graph().Edges {
+		if !edge.Decided {
+			wanted = append(wanted, pair{edge.To, edge.From})
 		}
-		found = append(found, curves...)
-		for _, pair := range pairs {
-			covered[pair] = true
+	}
+	for {
+		wanted = uncovered(wanted, covered)
+		dag := turned(p.Model.Graph(), wanted)
+		gained := slices.DeleteFunc(paths(dag), func(ends pair) bool { return !slices.Contains(wanted, ends) })
+		if len(gained) == 0 {
+			return nil
 		}
-		next := slices.MaxFunc(orientations, func(a, b *graph.Graph) int { return len(uncovered(a)) - len(uncovered(b)) })
-		if round == mostOrientations || len(uncovered(next)) == 0 {
-			return found, nil
-		}
-		fit := options.Fit
-		fit.Graph, fit.OnDemand = next, true
-		if model, err = etio.Fit(ctx, model.Table(), fit); err != nil {
-			return nil, err
+		if err := p.coverUnder(ctx, dag, gained, covered); err != nil {
+			return err
 		}
 	}
 }
 
-// curvesOf returns the curves of the given pairs, which are in order of their causes.
-func curvesOf(ctx context.Context, model *etio.Model, pairs [][2]int, columns []column, progress func(string, int, int)) ([]whatIf, error) {
-	causes := slices.CompactFunc(slices.Clone(pairs), func(a, b [2]int) bool { return a[0] == b[0] })
-	found := make([][]whatIf, len(causes))
+func (p *Page) coverUnder(ctx context.Context, dag *graph.Graph, pairs []pair, covered map[pair]bool) error {
+	if len(pairs) == 0 {
+		return nil
+	}
+	fitted, _ := p.Model.Settings()
+	options := p.Source.FitOptions()
+	options.Graph, options.Mechanisms, options.Discover.Knowledge = dag, fitted.Mechanisms, p.Model.Knowledge()
+	model, err := etio.Fit(ctx, p.Model.Table(), options)
+	if err != nil {
+		return err
+	}
+	return p.cover(ctx, model, pairs, covered)
+}
+
+// cover adds a model's curves for the given pairs, which are in order of their causes.
+func (p *Page) cover(ctx context.Context, model *etio.Model, pairs []pair, covered map[pair]bool) error {
+	causes := slices.CompactFunc(slices.Clone(pairs), func(a, b pair) bool { return a[0] == b[0] })
+	found := make([][]etio.Curve, len(causes))
 	var done atomic.Int64
-	err := parallel.For(ctx, len(causes), func(i int) error {
-		cause := causes[i][0]
-		curves, err := model.Curves(ctx, columns[cause].Name)
-		for _, source := range curves {
-			outcome := slices.IndexFunc(columns, func(c column) bool { return c.Name == source.Outcome })
-			if slices.Contains(pairs, [2]int{cause, outcome}) {
-				found[i] = append(found[i], whatIf{cause, outcome, newCurve(source, &columns[cause], &columns[outcome])})
-			}
-		}
-		progress("what-if curves", int(done.Add(1)), len(causes))
+	err := parallel.For(ctx, len(causes), func(i int) (err error) {
+		found[i], err = model.Curves(ctx, p.Data.Columns[causes[i][0]].Name)
+		p.Progress("what-if curves", int(done.Add(1)), len(causes))
 		return err
 	})
-	return slices.Concat(found...), err
+	if err != nil {
+		return err
+	}
+	names := model.Graph().Variables
+	for _, source := range slices.Concat(found...) {
+		ends := pair{slices.Index(names, source.Cause), slices.Index(names, source.Outcome)}
+		if slices.Contains(pairs, ends) {
+			p.addWhatIf(ends, source)
+		}
+	}
+	for _, ends := range pairs {
+		covered[ends] = true
+	}
+	return nil
+}
+
+func (p *Page) addWhatIf(ends pair, source etio.Curve) {
+	cautions := []int{}
+	for _, warning := range source.Warnings {
+		message := setting.AsFlags(warning.Message)
+		if !slices.Contains(p.Data.Cautions, message) {
+			p.Data.Cautions = append(p.Data.Cautions, message)
+		}
+		cautions = append(cautions, slices.Index(p.Data.Cautions, message))
+	}
+	for _, level := range append([]etio.Curve{source}, source.OtherLevels...) {
+		added := whatIf{Cause: ends[0], Outcome: ends[1], curve: newCurve(level, &p.Data.Columns[ends[0]], &p.Data.Columns[ends[1]]), Cautions: cautions}
+		for _, c := range level.Contrasts {
+			added.Contrasts = append(added.Contrasts, contrast{c.From, c.To, c.Interval})
+		}
+		p.Data.WhatIfs = append(p.Data.WhatIfs, added)
+	}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"html/template"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/etio/etio"
+	"github.com/etio/etio/internal/app/call"
 	"github.com/etio/etio/internal/app/draw"
 	"github.com/etio/etio/internal/base/setting"
 )
@@ -38,15 +38,33 @@ func sentence(message string) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(message[size:], ".") + "."
 }
 
-// Threshold returns where the slider starts, in percent: at the threshold of discovery, or low enough
-// to show all the edges of a supplied graph.
-func (p *Page) Threshold() int {
-	threshold := cmp.Or(p.Fit.Discover.Threshold, 0.5)
-	for _, l := range p.Links[:p.Edges] {
-		threshold = min(threshold, l.Adjacent)
+// Call returns the command that makes this report again.
+func (p *Page) Call() string {
+	made := call.Of("report", p.Source)
+	if p.Question != nil {
+		request := *p.Question
+		request.ModelSource = p.Source
+		made = call.Effect(request)
+		made.Command = "report"
 	}
-	return int(100*threshold + 1e-9)
+	return made.Shell()
 }
 
-// LeastThreshold returns the slider's lower end, in percent.
-func (p *Page) LeastThreshold() int { return min(p.Threshold(), 100*leastSpare) }
+// Fitting tells how the model was fitted, which for a saved one is not in the report's own flags.
+func (p *Page) Fitting() string {
+	options, recorded := p.Model.Settings()
+	if !recorded {
+		return "The saved model does not record its seed or threshold."
+	}
+	text := fmt.Sprintf("The model was fitted with seed %d and %s mechanisms", options.Seed, options.Mechanisms)
+	if options.Method != "" {
+		text += fmt.Sprintf(", on a graph discovered by %s at threshold %v", options.Method, options.Threshold)
+	}
+	if options.Effort == "high" {
+		text += ", at high effort"
+	}
+	if options.UseNames {
+		text += ", with the columns’ names as evidence"
+	}
+	return text + "."
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/etio/etio/internal/causal/estimate"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/table"
 )
 
 // CurveDoses is how many points a curve has.
@@ -20,8 +21,9 @@ type Point struct {
 
 // Curve is how a target follows a cause.
 type Curve struct {
-	Target scm.Target
-	Points []Point
+	Target    scm.Target
+	Points    []Point
+	Contrasts []Interval
 }
 
 func curveSteps(doses []float64) []scm.Step {
@@ -53,13 +55,14 @@ func curvePoints(data *scm.Data, steps []scm.Step, target scm.Target, e ensemble
 	return points
 }
 
-// Curves simulates, under one DAG, the curve of every variable downstream of the cause.
+// Curves simulates, under one DAG, the curve of every variable downstream of the cause, and its contrasts
+// at the cause's [DefaultSteps]. A variable's default target comes before its other levels.
 func Curves(ctx context.Context, model Model, dag scm.DAG, cause int) ([]Curve, error) {
 	data := model.Fitter.Data
 	question := scm.Question{Cause: cause, Steps: curveSteps(Doses(&data.Variables[cause], CurveDoses)), Rows: 160, Draws: 32, DrawRows: 12}
 	for variable, reached := range dag.Downstream(cause) {
 		if reached && variable != cause {
-			question.Targets = append(question.Targets, DefaultTarget(data, variable))
+			question.Targets = append(question.Targets, everyTarget(data, variable)...)
 		}
 	}
 	if question.Targets == nil {
@@ -75,11 +78,37 @@ func Curves(ctx context.Context, model Model, dag scm.DAG, cause int) ([]Curve, 
 	if err != nil {
 		return nil, err
 	}
+	// The contrasts are read as figures, so they get more rows and draws than a picture needs.
+	contrasted := question
+	contrasted.Steps = DefaultSteps(&data.Variables[cause])
+	contrasted.Rows, contrasted.Draws, contrasted.DrawRows = max(400, 1600/max(1, len(contrasted.Steps))), 64, 24
+	contrasts, err := model.Fitter.Respond(ctx, dag, contrasted)
+	if err != nil {
+		return nil, err
+	}
 	curves := make([]Curve, len(estimates))
 	for i, target := range question.Targets {
-		curves[i] = Curve{target, curvePoints(data, question.Steps, target, ensemble{{Weight: 1, Estimates: estimates[i]}})}
+		curves[i] = Curve{Target: target, Points: curvePoints(data, question.Steps, target, ensemble{{Weight: 1, Estimates: estimates[i]}})}
+		for step := range contrasted.Steps {
+			curves[i].Contrasts = append(curves[i].Contrasts, ensemble{{Weight: 1, Estimates: contrasts[i]}}.interval(step))
+		}
 	}
 	return curves, nil
+}
+
+// everyTarget returns a variable's default target and then, of a categorical one, its other common levels.
+func everyTarget(data *scm.Data, variable int) []scm.Target {
+	targets := []scm.Target{DefaultTarget(data, variable)}
+	v := &data.Variables[variable]
+	if v.Kind != table.Categorical || len(v.Support) <= 2 {
+		return targets
+	}
+	for _, level := range Doses(v, CurveDoses) {
+		if level != targets[0].Level {
+			targets = append(targets, scm.Target{Variable: variable, Level: level})
+		}
+	}
+	return targets
 }
 
 // averagedCurve mixes the plans' curves with the flat one of the graphs without a path.

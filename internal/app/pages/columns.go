@@ -1,70 +1,61 @@
-package report
+package pages
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/etio/etio"
 	"github.com/etio/etio/table"
 )
 
-const (
-	generatedRows = 2000
-	bins          = 22
-	mostBars      = 12
-)
+const bins, mostBars = 22, 12
 
-// column is how one column was read, modelled and reproduced.
-type column struct {
-	etio.Node
-	Missing int `json:"-"`
+// Column is a column's shape, and some of its cells.
+type Column struct {
+	Name    string     `json:"name"`
+	Kind    table.Kind `json:"kind"`
+	Missing int        `json:"missing"`
 	// Range words the column's values, or its labels.
-	Range  string   `json:"-"`
-	Logged bool     `json:"-"`
+	Range  string   `json:"range"`
+	Logged bool     `json:"logged"`
 	Levels []string `json:"levels"`
 	// Discrete columns are drawn as bars and jittered points. LogAxis suits a long right tail.
 	Discrete bool `json:"discrete"`
-	LogAxis  bool `json:"logAxis"`
+	LogAxis  bool `json:"log_axis"`
 	// Points holds the cells of the sampled rows, nil where missing.
 	Points []*float64 `json:"points"`
 	// Bins are the edges of a histogram, or the values that a discrete column's bars stand for.
 	// Real and Generated are the shares of rows in each.
 	Bins      []float64 `json:"bins"`
 	Real      []float64 `json:"real"`
-	Generated []float64 `json:"generated"`
-	// Ends are the values written under a histogram.
-	Ends [2]float64 `json:"ends"`
+	Generated []float64 `json:"generated,omitempty"`
+	// Ends bound all but the outermost values, and Median is the middle one.
+	Ends   [2]float64 `json:"ends"`
+	Median float64    `json:"median"`
 
 	resolution float64 // differences below this are too small to draw
 }
 
-func describeColumns(ctx context.Context, model *etio.Model, options Options) ([]column, []table.Warning, error) {
-	summary, err := model.Summary(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	seed, t := options.Fit.Discover.Seed, model.Table()
-	generated, err := model.Sample(ctx, etio.SampleOptions{Rows: generatedRows, Seed: seed})
-	if err != nil {
-		return nil, nil, err
-	}
-	rows := rand.New(rand.NewPCG(seed, 0)).Perm(t.Rows())[:min(t.Rows(), options.Points)]
-	columns := make([]column, len(t.Columns))
+// Columns describes a table's columns, with the cells of so many rows, drawn by the seed.
+func Columns(t *table.Table, points int, seed uint64) []Column {
+	rows := rand.New(rand.NewPCG(seed, 0)).Perm(t.Rows())[:min(t.Rows(), points)]
+	columns := make([]Column, len(t.Columns))
 	for i, source := range t.Columns {
-		columns[i] = newColumn(summary.Nodes[i], source, generated.Columns[i].Values, rows)
+		columns[i] = newColumn(source, rows)
 	}
-	return columns, summary.Warnings, nil
+	return columns
 }
 
-func newColumn(node etio.Node, source table.Column, generated []float64, rows []int) column {
+func newColumn(source table.Column, rows []int) Column {
 	sorted := slices.DeleteFunc(slices.Clone(source.Values), math.IsNaN)
 	slices.Sort(sorted)
-	c := column{Node: node, Missing: len(source.Values) - len(sorted), Logged: source.Log, Levels: source.Levels, Points: []*float64{}}
+	c := Column{
+		Name: source.Name, Kind: source.Kind, Missing: len(source.Values) - len(sorted),
+		Logged: source.Log, Levels: source.Levels, Points: []*float64{},
+	}
 	if len(sorted) == 0 {
 		sorted = []float64{0}
 	}
@@ -77,28 +68,31 @@ func newColumn(node etio.Node, source table.Column, generated []float64, rows []
 	distinct := slices.Compact(slices.Clone(sorted))
 	c.Discrete = source.Levels != nil || len(distinct) == 1 || source.Kind != table.Continuous && len(distinct) <= mostBars
 	c.LogAxis = !c.Discrete && sorted[0] > 0 && (source.Log || high-quantile(0.5) > 5*(quantile(0.5)-low) && high > 10*low)
-	if c.resolution = (high - low) / 2000; c.LogAxis {
+	c.resolution = (high - low) / 2000
+	if c.LogAxis {
 		c.resolution = min(c.resolution, sorted[0]/100)
 	}
+	c.Ends, c.Median = [2]float64{c.Round(low), c.Round(high)}, c.Round(quantile(0.5))
 
 	for _, row := range rows {
 		var cell *float64
-		if value := source.Values[row]; !math.IsNaN(value) {
-			cell = new(c.round(value))
+		if !math.IsNaN(source.Values[row]) {
+			cell = new(c.Round(source.Values[row]))
 		}
 		c.Points = append(c.Points, cell)
 	}
 	if c.Discrete {
 		c.Bins = commonest(sorted, distinct)
 	} else {
-		c.Bins, c.Ends = c.binEdges(low, high, leastGap(distinct)), [2]float64{c.round(low), c.round(high)}
+		c.Bins = c.binEdges(low, high, leastGap(distinct))
 	}
-	c.Real, c.Generated = c.shares(sorted), c.shares(generated)
+	c.Real = c.Shares(sorted)
 	return c
 }
 
 func describeRange(source table.Column, least, most float64) string {
-	if labels := source.Levels; labels != nil {
+	labels := source.Levels
+	if labels != nil {
 		separator := ", "
 		if source.Kind == table.Ordinal {
 			separator = " < "
@@ -114,10 +108,18 @@ func describeRange(source table.Column, least, most float64) string {
 	return strconv.FormatFloat(least, 'g', 7, 64) + " to " + strconv.FormatFloat(most, 'g', 7, 64)
 }
 
-// round drops the digits that no chart can show, to keep the page small.
-func (c *column) round(value float64) float64 {
+// Round drops the digits that no chart can show, to keep the page small.
+func (c *Column) Round(value float64) float64 {
 	if c.Discrete {
 		return value
+	}
+	return roundTo(value, c.resolution)
+}
+
+// RoundMean is Round for a mean of the column, or the share of one of its levels.
+func (c *Column) RoundMean(value float64) float64 {
+	if c.Discrete {
+		return roundTo(value, 1e-4)
 	}
 	return roundTo(value, c.resolution)
 }
@@ -153,27 +155,29 @@ func leastGap(distinct []float64) float64 {
 }
 
 // binEdges makes each bin span equally many steps of a rounded column, which would otherwise look like a comb.
-func (c *column) binEdges(low, high, step float64) []float64 {
+func (c *Column) binEdges(low, high, step float64) []float64 {
 	var edges []float64
-	if steps := math.Round((high-low)/step) + 1; steps < 20*bins && !c.LogAxis {
+	steps := math.Round((high-low)/step) + 1
+	if steps < 20*bins && !c.LogAxis {
 		perBin := math.Ceil(steps / bins)
 		for i := range int(math.Ceil(steps/perBin)) + 1 {
-			edges = append(edges, c.round(low+(float64(i)*perBin-0.5)*step))
+			edges = append(edges, c.Round(low+(float64(i)*perBin-0.5)*step))
 		}
 		return edges
 	}
 	for i := range bins + 1 {
-		if share := float64(i) / bins; c.LogAxis {
-			edges = append(edges, c.round(low*math.Pow(high/low, share)))
+		share := float64(i) / bins
+		if c.LogAxis {
+			edges = append(edges, c.Round(low*math.Pow(high/low, share)))
 		} else {
-			edges = append(edges, c.round(low*(1-share)+high*share))
+			edges = append(edges, c.Round(low*(1-share)+high*share))
 		}
 	}
 	return edges
 }
 
-// shares counts values into the bins. The outermost bins of a histogram take the tails.
-func (c *column) shares(values []float64) []float64 {
+// Shares counts values into the bins. The outermost bins of a histogram take the tails.
+func (c *Column) Shares(values []float64) []float64 {
 	shares := make([]float64, len(c.Bins))
 	if !c.Discrete {
 		shares = shares[1:]
@@ -190,12 +194,4 @@ func (c *column) shares(values []float64) []float64 {
 		shares[i] = roundTo(shares[i]/float64(len(values)), 1e-4)
 	}
 	return shares
-}
-
-// code returns a value as the column stores it.
-func (c *column) code(value etio.Value) float64 {
-	if c.Levels != nil {
-		return float64(slices.Index(c.Levels, value.Label))
-	}
-	return value.Number
 }
