@@ -18,6 +18,7 @@ const (
 	forRows
 	forGraphs
 	forGaps
+	forCopies
 )
 
 // stream returns random numbers that depend on its arguments alone.

@@ -8,6 +8,23 @@ import (
 
 // Sample returns the given batch of fresh rows, at most BatchRows. Fewer rows are a prefix of more.
 func (s *System) Sample(seed uint64, batch, rows int, changes []Change) (Frame, error) {
+	guard := s.guard()
+	if guard == nil {
+		return s.sample(seed, batch, rows, changes, nil)
+	}
+	natural, err := s.sample(seed, batch, rows, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	refused := guard.refuse(natural, seed, batch)
+	if len(changes) == 0 && !slices.Contains(refused, true) {
+		return natural, nil
+	}
+	return s.sample(seed, batch, rows, changes, refused)
+}
+
+// sample gives no repeats to the rows that plain, which may be nil, marks.
+func (s *System) sample(seed uint64, batch, rows int, changes []Change, plain []bool) (Frame, error) {
 	var origins []float64
 	if s.condition != nil {
 		rng := stream(seed, forCondition, batch)
@@ -37,7 +54,7 @@ func (s *System) Sample(seed uint64, batch, rows int, changes []Change) (Frame, 
 			values[row] = m.drawWithin(given, row, anyOf(moved, m.Parents), own)
 			for _, repeat := range m.Repeats {
 				value, repeats := repeat.draw(frame, row, own)
-				if repeats && !anyOf(moved, repeat.Parents) {
+				if repeats && (plain == nil || !plain[row]) && !anyOf(moved, repeat.Parents) {
 					values[row] = value
 				}
 			}

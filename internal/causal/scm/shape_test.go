@@ -160,6 +160,30 @@ func TestRowsOfOneUnitRepeatTogetherUnlessTheirParentIsSet(t *testing.T) {
 	expectNear(t, "the same under an intervention", known(sampleOf(s, set(0, 3.5))), 0.1, 0.25)
 }
 
+func TestRepeatsDoNotPieceTogetherRowsThatNeverRepeat(t *testing.T) {
+	// Each of 100 patients has a trait, and three of four kinds of visit, once each.
+	row := -1
+	var patient, trait float64
+	data := simulated(300, func(rng *rand.Rand) []float64 {
+		row++
+		if row%3 == 0 {
+			patient, trait = float64(row/9)+0.5, rng.NormFloat64()
+		}
+		return []float64{patient, trait, float64(row % 4)}
+	})
+	s, own := systemOf(t, data, dagOf(nil, []int{0}, nil)), map[uint64]bool{}
+	for row := range s.Rows {
+		own[fingerprint(s.Frame(), row)] = true
+	}
+	rows, copies := sampleOf(s), 0.0
+	for row := range rows[0] {
+		copies += indicator(own[fingerprint(rows, row)]) / BatchRows
+	}
+	if len(s.Mechanisms[1].Repeats) == 0 || copies > 0.25 {
+		t.Errorf("with %d repeats %.2f of the rows are copies; unguarded, three in four are", len(s.Mechanisms[1].Repeats), copies)
+	}
+}
+
 func TestIndependentRowsAreNotCopied(t *testing.T) {
 	data := mediatedTable()
 	for variable, values := range sampleOf(systemOf(t, data, mediated)) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/num/linalg"
@@ -21,11 +22,13 @@ type System struct {
 	Mechanisms []*Mechanism
 	dag        DAG
 	order      []int
+	guard      func() *copyGuard
 }
 
 // System fits the mechanisms of the marked variables, or of all if wanted is nil.
 func (f *Fitter) System(ctx context.Context, dag DAG, wanted []bool) (*System, error) {
 	s := &System{Data: f.Data, dag: dag, Mechanisms: make([]*Mechanism, len(f.Variables))}
+	s.guard = sync.OnceValue(s.newCopyGuard)
 	s.order = slices.DeleteFunc(slices.Clone(dag.Order), func(v int) bool { return wanted != nil && !wanted[v] })
 	// The dearest first, so that no core is left with a long fit at the end.
 	queue := slices.Clone(s.order)
