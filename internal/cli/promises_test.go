@@ -16,8 +16,13 @@ import (
 // enterFixtures makes a copy of the files of format 1 the working folder.
 func enterFixtures(t *testing.T) {
 	t.Helper()
+	enterCopyOf(t, "testdata/format1")
+}
+
+func enterCopyOf(t *testing.T, fixtures string) {
+	t.Helper()
 	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS("testdata/format1")); err != nil {
+	if err := os.CopyFS(folder, os.DirFS(fixtures)); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(folder)
@@ -52,7 +57,35 @@ func leaves(path string, value json.RawMessage, found map[string]string) map[str
 }
 
 func TestStoredFilesGiveTheAnswersThatTheyGave(t *testing.T) {
+	for _, format := range []string{"format1", "format2"} {
+		t.Run(format, func(t *testing.T) {
+			enterCopyOf(t, "testdata/"+format)
+			expectStoredAnswers(t)
+		})
+	}
+}
+
+// Effects fit mechanisms anew from the stored table. These figures are the first release's.
+func TestModelsOfFormat1GiveTheEffectsThatTheyGaveAndStayInThatFormat(t *testing.T) {
 	enterFixtures(t)
+	outputOf(t, "fit", "supplied.etio", "-o", "copy.etio")
+	for call, want := range map[string][]string{
+		"discovered.etio --outcome member=1": {"-0.3555528", "-0.6295724", "0.3438541"},
+		"supplied.etio --outcome spent":      {"10.078068", "4.767339", "15.388797"},
+		"copy.etio --outcome spent":          {"10.078068", "4.767339", "15.388797"},
+	} {
+		answer := leaves("", jsonOf[json.RawMessage](t, strings.Fields("effect --cause price "+call)...), map[string]string{})
+		for i, key := range []string{"estimate", "low", "high"} {
+			got := answer[".contrasts[0]."+key]
+			if !alike(got, want[i], false) {
+				t.Errorf("%s: %s was %s, and is now %s", call, key, want[i], got)
+			}
+		}
+	}
+}
+
+func expectStoredAnswers(t *testing.T) {
+	t.Helper()
 	for line := range strings.Lines(string(contentOf(t, "calls.txt"))) {
 		if strings.HasPrefix(line, "#") {
 			continue

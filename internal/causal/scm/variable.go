@@ -64,26 +64,22 @@ func newVariable(column table.Column) Variable {
 	return v
 }
 
-// findMasses takes the few values that hold a twentieth of the rows and stand out among their
-// neighbours. For a least value of 0 it is enough to be commoner than the next.
+// findMasses takes the values that stand out among their neighbours: at 0 or at an end if they hold a
+// twentieth of the rows, and elsewhere a third. Lesser heaps are left to the warp, along which an
+// intervention can move them. For a least value of 0 it is enough to be commoner than the next.
 func (v *Variable) findMasses(distinct []float64, counts []int, rows int) {
-	const mostMasses, prominence = 3, 3
-	var found []int
-	spiked := map[int]bool{}
+	const prominence = 3
 	for k, count := range counts {
-		if count < max(fewestMassRows, rows/20) || len(counts) == 1 {
+		natural := k == 0 || k == len(counts)-1 || distinct[k] == 0
+		if count < max(fewestMassRows, rows/20) || !natural && count < rows/3 || len(counts) == 1 {
 			continue
 		}
 		neighbour := slices.Max(slices.Concat(counts[max(0, k-1):k], counts[k+1:min(len(counts), k+2)]))
-		spiked[k] = count >= prominence*neighbour
-		if spiked[k] || k == 0 && v.Low == 0 && count >= neighbour {
-			found = append(found, k)
+		spiked := count >= prominence*neighbour
+		if spiked || k == 0 && v.Low == 0 && count >= neighbour {
+			v.masses = append(v.masses, distinct[k])
 		}
-	}
-	slices.SortStableFunc(found, func(a, b int) int { return counts[b] - counts[a] })
-	for _, k := range slices.Sorted(slices.Values(found[:min(len(found), mostMasses)])) {
-		v.masses = append(v.masses, distinct[k])
-		if spiked[k] && (k == 0 || k == len(counts)-1 || distinct[k] == 0) && len(counts) > 2 {
+		if spiked && natural && len(counts) > 2 {
 			v.spikes = append(v.spikes, distinct[k])
 		}
 	}
