@@ -41,7 +41,7 @@ func run(weights string, priors []string, tables int, size sim.Size) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println("| Prior | SHD ± 95% | True edges | Found | Rightly directed | Confidence |\n|---|---|---|---|---|---|")
+	fmt.Println("| Prior | SHD ± 95% | True edges | Found | Rightly directed | Directed F1 | Confidence |\n|---|---|---|---|---|---|---|")
 	for _, name := range priors {
 		prior, err := sim.Load(name)
 		if err != nil {
@@ -61,8 +61,8 @@ func run(weights string, priors []string, tables int, size sim.Size) error {
 		}
 		mean, deviation := stat.MeanStdDev(s.distances, nil)
 		edges := max(1, s.edges)
-		fmt.Printf("| %s | %.3f ± %.3f | %.1f | %.3f | %.3f | %.3f |\n", name, mean, 1.96*deviation/math.Sqrt(float64(tables)),
-			s.edges/float64(tables), s.found/edges, s.directed/edges, s.confidence/edges)
+		fmt.Printf("| %s | %.3f ± %.3f | %.1f | %.3f | %.3f | %.3f | %.3f |\n", name, mean, 1.96*deviation/math.Sqrt(float64(tables)),
+			s.edges/float64(tables), s.found/edges, s.directed/edges, 2*s.directed/(edges+s.claimed), s.confidence/edges)
 	}
 	return nil
 }
@@ -71,6 +71,7 @@ func run(weights string, priors []string, tables int, size sim.Size) error {
 // given that there is an edge.
 type score struct {
 	distances                          []float64
+	claimed                            float64 // edges in the answers, true or not
 	edges, found, directed, confidence float64
 }
 
@@ -79,6 +80,7 @@ func (s *score) add(p [][]float64, truth *graph.Graph) {
 	for i := range p {
 		for j := range i {
 			if p[i][j]+p[j][i] > 0.5 {
+				s.claimed++
 				distance++ // until a true edge accounts for it
 			}
 		}

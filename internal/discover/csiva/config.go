@@ -22,6 +22,17 @@ type Config struct {
 	// BothOrders adds the loss of each table with its columns reversed. What the two gradients owe
 	// to position alone cancels, so a faint asymmetry in the data is found much sooner.
 	BothOrders bool `yaml:"both_orders,omitempty"`
+	// FlipSigns negates each column of a training table with chance ½, anew at every use.
+	FlipSigns bool `yaml:"flip_signs,omitempty"`
+	// Moments, if given, replaces the paper's encoder by one that learns far sooner.
+	Moments Moments `yaml:"moments,omitempty"`
+}
+
+// Moments holds the sizes of the moment encoder, each of whose rounds counts as an encoder layer.
+type Moments struct {
+	Features int `yaml:"features"` // learned of each cell, in each round
+	Basis    int `yaml:"basis"`    // features of each cell on which the others are regressed
+	Blocks   int `yaml:"blocks"`   // updates of the pairs in each round
 }
 
 // published is the configuration of Montagna et al.
@@ -29,10 +40,11 @@ var published = Config{Width: 64, Heads: 8, EncoderLayers: 8, DecoderLayers: 8}
 
 // check's upper limits catch slips that would exhaust memory.
 func (c Config) check() error {
-	for _, limit := range []struct {
+	type limit struct {
 		key              string
 		value, low, high int
-	}{
+	}
+	limits := []limit{
 		{"width", c.Width, 4, 1024},
 		{"heads", c.Heads, 1, c.Width},
 		{"feed_forward", c.FeedForward, 1, 4096},
@@ -41,7 +53,16 @@ func (c Config) check() error {
 		{"columns", c.Columns, 2, 100},
 		{"inducing", c.Inducing, 0, 1024},
 		{"count_rows", c.CountRows, 0, 1_000_000},
-	} {
+	}
+	if c.Moments != (Moments{}) {
+		limits = append(limits,
+			limit{"moments.features", c.Moments.Features, 2, 64},
+			limit{"moments.basis", c.Moments.Basis, 2, 32},
+			limit{"moments.blocks", c.Moments.Blocks, 1, 16},
+			limit{"inducing", c.Inducing, 0, 0},
+		)
+	}
+	for _, limit := range limits {
 		if limit.value < limit.low || limit.value > limit.high {
 			return fmt.Errorf("network.%s must be from %d to %d, not %d", limit.key, limit.low, limit.high, limit.value)
 		}

@@ -18,31 +18,29 @@ const mostGraphs = 128
 type partial struct {
 	entries []float32
 	weight  float64
+	past    *memory
 }
 
 // marginals returns the probability of each entry, given that the graph is acyclic. It grows every
 // such graph entry by entry, and thins them at random whenever there are too many.
-func (n *Network) marginals(ctx context.Context, t *nn.Tape, summary *nn.Tensor) ([]float64, error) {
-	d, random := summary.Rows, rand.New(rand.NewPCG(1, 2))
-	graphs := []partial{{make([]float32, d*d), 1}}
+func (n *Network) marginals(ctx context.Context, t *nn.Tape, encoded encoding) ([]float64, error) {
+	d, random := encoded.summary.Rows, rand.New(rand.NewPCG(1, 2))
+	graphs, places := []partial{{entries: make([]float32, d*d), weight: 1}}, n.places(t, encoded)
 	for l := range d * d {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		mark, packed := t.Mark(), t.Floats(len(graphs)*d*d)
-		for g, graph := range graphs {
-			copy(packed[g*d*d:], graph.entries)
-		}
-		logits := n.decode(t, summary, packed, len(graphs), l+1)
+		mark := t.Mark()
+		logits := n.advance(t, graphs, l, places, encoded.summary)
 		for g, graph := range graphs {
 			// The bound keeps the total weight above zero whatever a network claims.
-			odds := math.Exp(max(-50, min(50, float64(logits.Data[g*(l+1)+l]))))
+			odds := math.Exp(max(-50, min(50, float64(logits.Data[g]))))
 			if math.IsNaN(odds) {
 				return nil, errors.New("these csiva weights give no finite answer for the table")
 			}
 			graphs[g].weight /= 1 + odds
 			if !reaches(graph.entries, d, l%d, l/d) {
-				with := partial{slices.Clone(graph.entries), graph.weight * odds / (1 + odds)}
+				with := partial{slices.Clone(graph.entries), graph.weight * odds / (1 + odds), graph.past}
 				with.entries[l] = 1
 				graphs = append(graphs, with)
 			}
@@ -102,7 +100,7 @@ func thin(graphs []partial, limit int, random *rand.Rand) []partial {
 	next := random.Float64() * share
 	for _, graph := range graphs[heavy:] {
 		if next -= graph.weight; next < 0 && len(kept) < limit {
-			kept = append(kept, partial{graph.entries, share})
+			kept = append(kept, partial{graph.entries, share, graph.past})
 			next += share
 		}
 	}

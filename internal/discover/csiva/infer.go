@@ -64,10 +64,11 @@ func (n *Network) Probabilities(ctx context.Context, t *table.Table) ([][]float6
 		tape := n.tapes.Get().(*nn.Tape)
 		defer n.tapes.Put(tape)
 		tape.Reset(n.params.Data, nil)
-		sample := samples[job/len(orders)]
-		cells := tape.Floats(len(sample[0]) * d)
-		interleave(cells, sample, orders[job%len(orders)])
-		answers[job], err = n.marginals(ctx, tape, n.encode(tape, cells, d))
+		in := n.newInput(samples[job/len(orders)], orders[job%len(orders)])
+		if n.config.FlipSigns {
+			in = in.flipped(tape, 0)
+		}
+		answers[job], err = n.marginals(ctx, tape, n.encode(tape, in))
 		return err
 	})
 	if err != nil {

@@ -107,8 +107,12 @@ func newDecoderLayer(p *nn.Params, name string, c Config) decoderLayer {
 	return decoderLayer{newAttend(p, name+".past", c), newAttend(p, name+".cross", c), newFeedForward(p, name+".mlp", c)}
 }
 
-func (l *decoderLayer) forward(t *nn.Tape, x, summary *nn.Tensor, graphs int) *nn.Tensor {
-	x = l.past.self(t, x, nn.Consecutive(graphs, x.Rows/graphs), true)
+func (l *decoderLayer) forward(t *nn.Tape, x, summary *nn.Tensor) *nn.Tensor {
+	return l.consult(t, l.past.self(t, x, nn.Consecutive(1, x.Rows), true), summary)
+}
+
+// consult is the part of the layer that treats each entry alone.
+func (l *decoderLayer) consult(t *nn.Tape, x, summary *nn.Tensor) *nn.Tensor {
 	x = l.cross.attention.Forward(t, l.cross.norm.Forward(t, x), summary, x, nn.Pattern{
 		Heads: l.cross.heads, Queries: nn.Consecutive(1, x.Rows), Keys: nn.Consecutive(1, summary.Rows),
 	})

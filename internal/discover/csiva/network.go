@@ -26,18 +26,15 @@ type Network struct {
 	codes  [][]float32 // the position code of each column, h/2 numbers
 	tapes  sync.Pool
 
-	value   nn.MLP
-	encoder []encoderLayer
-	norm    nn.LayerNorm
-	summary nn.MultiHead
+	// One of the two encoders is nil.
+	axial   *axialEncoder
+	moments *momentEncoder
 
-	count      nn.Linear
-	memoryNorm nn.LayerNorm
-	entry      nn.MLP
-	decoder    []decoderLayer
-	headNorm   nn.LayerNorm
-	head       nn.MLP
-	auxiliary  nn.MLP
+	entry     nn.MLP
+	decoder   []decoderLayer
+	headNorm  nn.LayerNorm
+	head      nn.MLP
+	auxiliary nn.MLP
 }
 
 func newNetwork(config Config, seed uint64) *Network {
@@ -47,33 +44,28 @@ func newNetwork(config Config, seed uint64) *Network {
 	for i := range config.Columns {
 		n.codes = append(n.codes, positionCode(i, h/2))
 	}
-	n.value = scalarMLP(p, "value", h, h/2)
-	amplify(p, n.value[1], 5) // so that a cell's value outweighs its position code
-	for l := range config.EncoderLayers {
-		n.encoder = append(n.encoder, newEncoderLayer(p, fmt.Sprint("encoder.", l), config))
+	if config.Moments == (Moments{}) {
+		n.axial = newAxialEncoder(p, config)
+		n.entry = scalarMLP(p, "entry", 1, h, h)
+	} else {
+		n.moments = newMomentEncoder(p, config)
+		n.entry = scalarMLP(p, "entry", 2, h, h)
 	}
-	n.norm = nn.NewLayerNorm(p, "encoder.norm", h)
-	n.summary = nn.NewMultiHead(p, "summary", h, h)
-	if config.CountRows > 0 {
-		n.count = nn.NewLinear(p, "count", 1, h)
-	}
-	n.memoryNorm = nn.NewLayerNorm(p, "summary.norm", h)
-	n.entry = scalarMLP(p, "entry", h, h)
 	for l := range config.DecoderLayers {
 		n.decoder = append(n.decoder, newDecoderLayer(p, fmt.Sprint("decoder.", l), config))
 	}
 	n.headNorm = nn.NewLayerNorm(p, "head.norm", h)
 	n.head = nn.NewMLP(p, "head", h, h, 1)
-	if config.Auxiliary > 0 {
+	if config.Auxiliary > 0 && n.axial != nil {
 		n.auxiliary = nn.NewMLP(p, "auxiliary", h, h, 2*config.Columns)
 	}
 	return n
 }
 
 // scalarMLP starts with its kinks spread over the range of a standardised number.
-func scalarMLP(p *nn.Params, name string, hidden, out int) nn.MLP {
+func scalarMLP(p *nn.Params, name string, in, hidden, out int) nn.MLP {
 	return nn.MLP{
-		{Weight: p.Add(name+".0.weight", 1, hidden, nn.Uniform(1)), Bias: p.Add(name+".0.bias", 1, hidden, nn.Uniform(1))},
+		{Weight: p.Add(name+".0.weight", in, hidden, nn.Uniform(1)), Bias: p.Add(name+".0.bias", 1, hidden, nn.Uniform(1))},
 		nn.NewLinear(p, name+".1", hidden, out),
 	}
 }
@@ -94,70 +86,82 @@ func positionCode(position, width int) []float32 {
 	return code
 }
 
-// encode turns n × d standardised cells into one summary per column, d × h.
-func (n *Network) encode(t *nn.Tape, cells []float32, d int) *nn.Tensor {
-	rows, h, mark := len(cells)/d, n.config.Width, t.Mark()
-	identity := t.Constant(len(cells), h/2, nil)
-	for token := range identity.Rows {
-		copy(identity.Row(token), n.codes[token%d])
+// rowCount is how the network is told the number of rows: not at all without CountRows.
+func (n *Network) rowCount(rows int) float32 {
+	if n.config.CountRows == 0 {
+		return 0
 	}
-	summaryRow := t.Constant(d, h, nil)
-	clear(summaryRow.Data)
-
-	x := t.ConcatCols(n.value.Forward(t, t.Constant(len(cells), 1, cells)), identity)
-	x = t.ConcatRows(x, summaryRow)
-	for i := range n.encoder {
-		x = t.Keep(mark, n.encoder[i].forward(t, x, rows+1, d))
-	}
-	x = n.norm.Forward(t, x)
-	data, query := t.SliceRows(x, 0, rows*d), t.SliceRows(x, rows*d, x.Rows)
-	summary := n.summary.Forward(t, query, data, nil, nn.Pattern{
-		Heads: n.config.Heads, Queries: nn.Consecutive(d, 1), Keys: nn.Interleaved(d, rows),
-	})
-	if n.config.CountRows > 0 {
-		count := t.Constant(1, 1, nil)
-		count.Data[0] = float32(math.Log(float64(min(rows, n.config.CountRows))/500) / 2)
-		summary = t.Add(summary, n.count.Forward(t, count))
-	}
-	return t.Keep(mark, n.memoryNorm.Forward(t, summary))
+	return float32(math.Log(float64(min(rows, n.config.CountRows))/500) / 2)
 }
 
-// decode returns, for each of count graphs, the logits of its first length entries. The graphs lie
-// one after another, d² numbers each, and the logit of an entry depends only on those before it.
-func (n *Network) decode(t *nn.Tape, summary *nn.Tensor, graphs []float32, count, length int) *nn.Tensor {
-	d, h := summary.Rows, n.config.Width
-	previous := t.Constant(count*length, 1, nil)
-	for g := range count {
-		previous.Data[g*length] = -1
-		copy(previous.Data[g*length+1:(g+1)*length], graphs[g*d*d:])
-	}
-	place := t.Constant(length, h, nil)
-	for l := range length {
-		copy(place.Row(l), n.codes[l/d])
-		copy(place.Row(l)[h/2:], n.codes[l%d])
-	}
+// encoding is what the decoder reads of a table.
+type encoding struct {
+	summary *nn.Tensor   // of each column, d × h
+	pairs   []*nn.Tensor // the moment encoder's states after each round
+}
 
-	mark := t.Mark()
-	x := t.Add(n.entry.Forward(t, previous), place)
+func (n *Network) encode(t *nn.Tape, in input) encoding {
+	if n.moments == nil {
+		return encoding{summary: n.summarise(t, in.cells, in.columns)}
+	}
+	pairs := n.moments.encode(t, in, n.rowCount(in.rows()))
+	return encoding{t.Gather(pairs[len(pairs)-1], diagonal(t, in.columns)), pairs}
+}
+
+// places returns what the decoder is told of each entry before any is decided, d² × h.
+func (n *Network) places(t *nn.Tape, encoded encoding) *nn.Tensor {
+	d, h := encoded.summary.Rows, n.config.Width
+	places := t.Constant(d*d, h, nil)
+	for l := range d * d {
+		copy(places.Row(l), n.codes[l/d])
+		copy(places.Row(l)[h/2:], n.codes[l%d])
+	}
+	if encoded.pairs == nil {
+		return places
+	}
+	return t.Add(encoded.pairs[len(encoded.pairs)-1], t.Scale(places, 0.25))
+}
+
+// recall fills in what the decoder is handed of a graph at entry l: the entry before it and, if
+// there is room, the reverse edge. What is not decided yet is −1.
+func recall(dst, entries []float32, d, l int) {
+	dst[0] = -1
+	if l > 0 {
+		dst[0] = entries[l-1]
+	}
+	if len(dst) == 1 {
+		return
+	}
+	dst[1] = -1
+	if mirror := l%d*d + l/d; mirror < l {
+		dst[1] = entries[mirror]
+	}
+}
+
+// decode returns the logit of each entry of a graph, which depends only on the entries before it.
+func (n *Network) decode(t *nn.Tape, encoded encoding, entries []float32) *nn.Tensor {
+	recalled := t.Constant(len(entries), n.entry[0].Weight.Rows, nil)
+	for l := range entries {
+		recall(recalled.Row(l), entries, encoded.summary.Rows, l)
+	}
+	x := t.Add(n.entry.Forward(t, recalled), n.places(t, encoded))
 	for i := range n.decoder {
-		x = t.Keep(mark, n.decoder[i].forward(t, x, summary, count))
+		x = n.decoder[i].forward(t, x, encoded.summary)
 	}
 	return n.head.Forward(t, n.headNorm.Forward(t, x))
 }
 
 // loss is the mean cross-entropy of the d² entries, each given the true ones before it, plus the
 // auxiliary loss.
-func (n *Network) loss(t *nn.Tape, cells, adjacency []float32, d int) float64 {
-	summary := n.encode(t, cells, d)
-	loss := t.BCE(n.decode(t, summary, adjacency, 1, d*d), adjacency, 1)
-	if n.auxiliary == nil {
+func (n *Network) loss(t *nn.Tape, in input, adjacency []float32) float64 {
+	encoded := n.encode(t, in)
+	loss := t.BCE(n.decode(t, encoded, adjacency), adjacency, 1)
+	switch {
+	case n.config.Auxiliary == 0:
 		return loss
+	case n.moments != nil:
+		return loss + n.moments.auxiliaryLoss(t, encoded.pairs, adjacency, n.config.Auxiliary)
+	default:
+		return loss + n.summaryLoss(t, encoded.summary, adjacency)
 	}
-	transposed := t.Floats(d * d)
-	for l := range transposed {
-		transposed[l] = adjacency[l%d*d+l/d]
-	}
-	logits, half := n.auxiliary.Forward(t, summary), n.config.Columns
-	children, parents := t.SliceCols(logits, 0, d), t.SliceCols(logits, half, half+d)
-	return loss + t.BCE(children, adjacency, n.config.Auxiliary/2) + t.BCE(parents, transposed, n.config.Auxiliary/2)
 }

@@ -25,10 +25,11 @@ func fillPattern(values []float32, name string, scale, shift float32) {
 	}
 }
 
-func patternCells(count int) []float32 {
-	cells := make([]float32, count)
-	fillPattern(cells, "cells", 4, 0)
-	return cells
+func patternInput(rows, columns int) input {
+	in := input{make([]float32, rows*columns), make([]float32, rows*columns), columns}
+	fillPattern(in.cells, "cells", 4, 0)
+	fillPattern(in.scores, "scores", 4, 0)
+	return in
 }
 
 func mustBeNear(t *testing.T, name string, got, want []float32) {
@@ -61,7 +62,7 @@ func TestForwardAndBackwardMatchPyTorch(t *testing.T) {
 		t.Fatal(len(cases), err)
 	}
 	for _, c := range cases {
-		n, cells := newNetwork(c.Config, 1), patternCells(3*c.Rows)
+		n, in := newNetwork(c.Config, 1), patternInput(c.Rows, 3)
 		for _, entry := range n.params.Entries() {
 			var shift float32
 			if strings.HasSuffix(entry.Name, "gain") {
@@ -71,11 +72,11 @@ func TestForwardAndBackwardMatchPyTorch(t *testing.T) {
 		}
 		var tape nn.Tape
 		tape.Reset(n.params.Data, nil)
-		mustBeNear(t, "logits", n.decode(&tape, n.encode(&tape, cells, 3), c.Adjacency, 1, 9).Data, c.Logits)
+		mustBeNear(t, "logits", n.decode(&tape, n.encode(&tape, in), c.Adjacency).Data, c.Logits)
 
 		grads := make([]float32, len(n.params.Data))
 		tape.Reset(n.params.Data, grads)
-		mustBeNear(t, "loss", []float32{float32(n.loss(&tape, cells, c.Adjacency, 3))}, []float32{c.Loss})
+		mustBeNear(t, "loss", []float32{float32(n.loss(&tape, in, c.Adjacency))}, []float32{c.Loss})
 		tape.Backward()
 		for _, entry := range n.params.Entries() {
 			mustBeNear(t, entry.Name, entry.In(grads), c.Gradients[entry.Name])
@@ -100,7 +101,7 @@ func TestBothOrdersAddsTheMirroredTable(t *testing.T) {
 	loss := func(cells, adjacency []float32) float64 {
 		var tape nn.Tape
 		tape.Reset(n.params.Data, nil)
-		return (&Task{n}).Loss(&tape, Example{cells, adjacency, 2}, nil)
+		return (&Task{n}).Loss(&tape, Example{input{cells: cells, columns: 2}, adjacency}, nil)
 	}
 	want := loss([]float32{1, 2, -1, 0}, []float32{0, 1, 0, 0}) + loss([]float32{2, 1, 0, -1}, []float32{0, 0, 1, 0})
 	n.config.BothOrders = true
@@ -110,8 +111,8 @@ func TestBothOrdersAddsTheMirroredTable(t *testing.T) {
 }
 
 // enumerate scores every acyclic graph by teacher forcing.
-func enumerate(n *Network, t *nn.Tape, summary *nn.Tensor) (marginals []float64, graphs int) {
-	d, total := summary.Rows, 0.0
+func enumerate(n *Network, t *nn.Tape, encoded encoding) (marginals []float64, graphs int) {
+	d, total := encoded.summary.Rows, 0.0
 	marginals = make([]float64, d*d)
 	for bits := range 1 << (d * d) {
 		entries, cyclic := make([]float32, d*d), false
@@ -125,7 +126,7 @@ func enumerate(n *Network, t *nn.Tape, summary *nn.Tensor) (marginals []float64,
 			continue
 		}
 		mark := t.Mark()
-		p := math.Exp(-t.BCE(n.decode(t, summary, entries, 1, d*d), entries, float64(d*d)))
+		p := math.Exp(-t.BCE(n.decode(t, encoded, entries), entries, float64(d*d)))
 		t.Release(mark)
 		graphs, total = graphs+1, total+p
 		for l, entry := range entries {
@@ -139,16 +140,17 @@ func enumerate(n *Network, t *nn.Tape, summary *nn.Tensor) (marginals []float64,
 }
 
 func TestMarginalsAreThoseOfAllAcyclicGraphs(t *testing.T) {
-	n := opinionated()
+	axial, moments := opinionated(), opinionatedMoments()
 	for _, c := range []struct {
+		n         *Network
 		d, graphs int
 		tolerance float64
-	}{{2, 3, 1e-5}, {3, 25, 1e-5}, {4, 543, 0.06}} {
+	}{{axial, 2, 3, 1e-5}, {axial, 3, 25, 1e-5}, {moments, 3, 25, 1e-5}, {axial, 4, 543, 0.06}} {
 		var tape nn.Tape
-		tape.Reset(n.params.Data, nil)
-		summary := n.encode(&tape, patternCells(30*c.d), c.d)
-		want, graphs := enumerate(n, &tape, summary)
-		got, err := n.marginals(context.Background(), &tape, summary)
+		tape.Reset(c.n.params.Data, nil)
+		encoded := c.n.encode(&tape, patternInput(30, c.d))
+		want, graphs := enumerate(c.n, &tape, encoded)
+		got, err := c.n.marginals(context.Background(), &tape, encoded)
 		if err != nil || graphs != c.graphs {
 			t.Fatal(graphs, err)
 		}
@@ -165,7 +167,7 @@ func TestThinningIsUnbiased(t *testing.T) {
 	for range draws {
 		var graphs []partial
 		for g, weight := range weights {
-			graphs = append(graphs, partial{[]float32{float32(g)}, weight})
+			graphs = append(graphs, partial{entries: []float32{float32(g)}, weight: weight})
 		}
 		kept := thin(graphs, 3, random)
 		if len(kept) != 3 {
@@ -191,14 +193,14 @@ func BenchmarkStep(b *testing.B) {
 		{"published", Config{Width: 64, Heads: 8, FeedForward: 256, EncoderLayers: 8, DecoderLayers: 8, Columns: 2}, 1, 1500},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			n, cells, adjacency := newNetwork(c.config, 1), patternCells(2*c.rows), []float32{0, 1, 0, 0}
+			n, in, adjacency := newNetwork(c.config, 1), patternInput(c.rows, 2), []float32{0, 1, 0, 0}
 			grads, optimiser := make([]float32, len(n.params.Data)), nn.NewAdamW(n.params)
 			var tape nn.Tape
 			step := func() {
 				clear(grads)
 				for range c.tables {
 					tape.Reset(n.params.Data, grads)
-					n.loss(&tape, cells, adjacency, 2)
+					n.loss(&tape, in, adjacency)
 					tape.Backward()
 				}
 				optimiser.Step(n.params, grads, 1e-5)

@@ -16,8 +16,8 @@ type Task struct{ network *Network }
 
 // Example is a standardised table with its graph.
 type Example struct {
-	cells, adjacency []float32
-	columns          int
+	input
+	adjacency []float32
 }
 
 var _ train.Task[Example] = (*Task)(nil)
@@ -53,8 +53,7 @@ func (task *Task) Prepare(c *sim.Case, rng *rand.Rand) (Example, error) {
 	for i, column := range order {
 		position[column] = i
 	}
-	example := Example{cells: make([]float32, len(columns[0])*d), adjacency: make([]float32, d*d), columns: d}
-	interleave(example.cells, columns, order)
+	example := Example{task.network.newInput(columns, order), make([]float32, d*d)}
 	for _, edge := range c.Truth.Edges {
 		example.adjacency[position[edge.From]*d+position[edge.To]] = 1
 	}
@@ -62,25 +61,28 @@ func (task *Task) Prepare(c *sim.Case, rng *rand.Rand) (Example, error) {
 }
 
 // Loss records the example's loss.
-func (task *Task) Loss(tape *nn.Tape, example Example, _ *rand.Rand) float64 {
-	n, d := task.network, example.columns
-	loss := n.loss(tape, example.cells, example.adjacency, d)
+func (task *Task) Loss(tape *nn.Tape, example Example, rng *rand.Rand) float64 {
+	n, in := task.network, example.input
+	if n.config.FlipSigns {
+		in = in.flipped(tape, rng.Uint64())
+	}
+	loss := n.loss(tape, in, example.adjacency)
 	if !n.config.BothOrders {
 		return loss
 	}
-	cells, adjacency := tape.Floats(len(example.cells)), tape.Floats(d*d)
-	copy(cells, example.cells)
-	for row := range slices.Chunk(cells, d) {
-		slices.Reverse(row)
-	}
+	adjacency := tape.Floats(len(example.adjacency))
 	copy(adjacency, example.adjacency)
 	slices.Reverse(adjacency)
-	return loss + n.loss(tape, cells, adjacency, d)
+	return loss + n.loss(tape, in.mapped(tape, slices.Reverse), adjacency)
 }
 
-// Measure counts cells as the cost, and weighs all tables alike.
+// Measure counts cells as the cost. The paper weighs all tables alike, which leaves an edge among ten
+// columns a 25th of the weight of one in a pair, so with the moment encoder a table weighs its columns.
 func (task *Task) Measure(example Example) (cost, weight float64) {
-	return float64(len(example.cells)), 1
+	if task.network.moments == nil {
+		return float64(len(example.cells)), 1
+	}
+	return float64(len(example.cells)), float64(example.columns)
 }
 
 // Metadata adds nothing: the recipe says it all.
