@@ -16,11 +16,10 @@ import (
 
 // How often a grafted table has each property.
 const (
-	graftedPairShare = 0.15
-	// misleadingShare take their roots' shapes from real effects as readily as from real causes, and the
-	// reverse, so that only colliders, curves and experiments tell the directions.
-	misleadingShare = 0.5
-	hiddenRootShare = 0.2
+	// In a misleading table the causes have the shapes of real effects, and the reverse. Every edge there
+	// is part of a collider, or starts at a manipulated column, so that the data can still tell.
+	misleadingShare = 0.65
+	hiddenRootShare = 0.4 // of the others
 	experimentShare = 0.25
 )
 
@@ -42,28 +41,25 @@ type graft struct {
 // parents plus a real column as noise. Most of those are then recoded to the values of a real column.
 // The result may be unusable, with columns that do not vary.
 func (set Set) Graft(random *rand.Rand) *sim.Case {
-	columns := 2
-	if !chance(graftedPairShare, random) {
-		columns = int(logUniform(3, 11, random))
-	}
-	g := &graft{set: set, random: random, rows: int(logUniform(150, 2000, random)), table: &table.Table{}, truth: &graph.Graph{}}
+	g := &graft{set: set, random: random, rows: int(logUniform(200, 2000, random)), table: &table.Table{}, truth: &graph.Graph{}}
+	g.misleading = chance(misleadingShare, random)
+	columns := int(logUniform(2, 11, random))
+	roots := 1 + random.IntN(columns-1)
 	if chance(experimentShare, random) {
-		g.planExperiments(columns)
+		g.planExperiments(columns, roots)
+	} else if g.misleading {
+		columns, roots = columns+1, roots+1
 	}
-	g.misleading = (columns > 2 || g.targets != nil) && chance(misleadingShare, random)
 	var hidden []float64
-	if chance(hiddenRootShare, random) {
+	if !g.misleading && chance(hiddenRootShare, random) {
 		hidden = g.signalOf(g.realColumn(earlier))
 	}
-	roots, density := 1+random.IntN((columns+1)/2), logUniform(1.5, 3, random)
 	var confounded []int
 	for column := range columns {
 		var inputs [][]float64
-		for _, parent := range random.Perm(column) {
-			if column >= roots && (inputs == nil || chance((density-1)/float64(max(1, column-1)), random)) {
-				g.truth.Edges = append(g.truth.Edges, graph.Edge{From: parent, To: column})
-				inputs = append(inputs, g.signals[parent])
-			}
+		for _, parent := range g.drawParents(column, roots) {
+			g.truth.Edges = append(g.truth.Edges, graph.Edge{From: parent, To: column})
+			inputs = append(inputs, g.signals[parent])
 		}
 		if hidden != nil && chance(2.5/float64(columns), random) {
 			inputs, confounded = append(inputs, hidden), append(confounded, column)
@@ -83,9 +79,22 @@ func (set Set) Graft(random *rand.Rand) *sim.Case {
 	return &sim.Case{Table: g.table, Truth: g.truth}
 }
 
-func (g *graft) planExperiments(columns int) {
-	g.rows *= 2
-	g.targets = append([]int{-1}, g.random.Perm(columns)[:1+g.random.IntN(min(columns, 6))]...)
+func (g *graft) drawParents(column, roots int) []int {
+	switch {
+	case column < roots:
+		return nil
+	case g.misleading:
+		return g.random.Perm(roots)[:min(roots, 2+g.random.IntN(2))]
+	}
+	return g.random.Perm(column)[:min(column, 1+g.random.IntN(3))]
+}
+
+func (g *graft) planExperiments(columns, roots int) {
+	targets := g.random.Perm(columns)[:1+g.random.IntN(min(columns, 6))]
+	if g.misleading {
+		targets = g.random.Perm(roots)
+	}
+	g.rows, g.targets = 2*g.rows, append([]int{-1}, targets...)
 	for condition := range g.targets {
 		g.table.Conditions = append(g.table.Conditions, strconv.Itoa(condition))
 	}
@@ -103,7 +112,7 @@ const (
 // realColumn returns a column from that place of some pair, shuffled. One that is too short is repeated.
 func (g *graft) realColumn(place int) table.Column {
 	if g.misleading {
-		place = g.random.IntN(2)
+		place = later - place
 	}
 	s := pick(g.set.sources, g.random)
 	const tries = 8
@@ -145,12 +154,16 @@ func (g *graft) gaussians(count int) []float64 {
 func (g *graft) add(inputs [][]float64) {
 	index := len(g.signals)
 	var c table.Column
-	if inputs == nil && !slices.Contains(g.targets, index) {
+	switch {
+	case inputs == nil && g.misleading && chance(0.4, g.random):
+		c.Values = g.gaussians(g.rows)
+		c.Intervened = g.manipulate(c.Values, index)
+	case inputs == nil && !slices.Contains(g.targets, index):
 		c = g.realColumn(earlier)
-	} else {
+	default:
 		values := g.mechanism(inputs)
 		intervened := g.manipulate(values, index)
-		c = g.record(values)
+		c = g.record(values, inputs == nil)
 		c.Intervened = intervened
 	}
 	c.Name = fmt.Sprint("x", index)
@@ -171,7 +184,7 @@ func (g *graft) mechanism(inputs [][]float64) []float64 {
 	noise := g.signalOf(g.realColumn(later))
 	floats.AddScaled(noise, logUniform(0.4, 3, g.random), g.gaussians(g.rows))
 	sum = standardised(sum)
-	floats.AddScaled(sum, logUniform(0.4, 3, g.random), standardised(noise))
+	floats.AddScaled(sum, logUniform(0.35, 2, g.random), standardised(noise))
 	return standardised(sum)
 }
 
@@ -213,9 +226,13 @@ func (g *graft) manipulate(values []float64, column int) (intervened []bool) {
 }
 
 // record rounds the values, or replaces them rank by rank with those of a real column.
-func (g *graft) record(values []float64) table.Column {
-	c := g.realColumn(later)
-	if c.Kind == table.Categorical || chance(0.3, g.random) {
+func (g *graft) record(values []float64, isRoot bool) table.Column {
+	place := later
+	if isRoot {
+		place = earlier
+	}
+	c := g.realColumn(place)
+	if c.Kind == table.Categorical && !g.misleading || chance(0.15, g.random) {
 		steps := logUniform(3, 300, g.random)
 		for row, x := range values {
 			values[row] = math.Round(x * steps)

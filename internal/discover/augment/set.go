@@ -13,13 +13,19 @@ import (
 	"os"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/etio/etio/internal/discover/diagnose"
 	"github.com/etio/etio/internal/discover/labelled"
 	"github.com/etio/etio/table"
 )
 
 // Set is partly labelled tables in memory. It is safe for concurrent use.
-type Set struct{ sources []*source }
+type Set struct {
+	sources []*source
+	// measuring lists each source once for each unit of the root of its number of measured pairs.
+	measuring []*source
+}
 
 // source is a case with the columns that discovery would use.
 type source struct {
@@ -27,6 +33,8 @@ type source struct {
 	usable []int
 	// ordered lists the pairs of usable columns {earlier, later}.
 	ordered [][2]int
+	// measured lists those of them that are two clearly correlated measurements.
+	measured [][2]int
 }
 
 // Folder is the cases of a folder, parted by family.
@@ -58,7 +66,7 @@ func Open(ctx context.Context, root string) (*Folder, error) {
 		if entry.Validation() {
 			set = &folder.Validation
 		}
-		set.sources = append(set.sources, s)
+		set.add(s)
 		fmt.Fprintln(digest, entry.Family, s.Randomized)
 		for _, path := range entry.Files() {
 			content, err := os.ReadFile(path)
@@ -95,7 +103,31 @@ func readSource(ctx context.Context, entry labelled.Entry) (*source, error) {
 	if s.ordered == nil {
 		return nil, fmt.Errorf("%s: no two usable columns have a known order", entry.Folder)
 	}
+	s.findMeasured()
 	return s, nil
+}
+
+func (s *source) findMeasured() {
+	const standardErrors = 3
+	scores := make([][]float64, len(s.Table.Columns))
+	for _, i := range s.usable {
+		if c := &s.Table.Columns[i]; c.Kind != table.Categorical && countLevels(c) > mostLevels {
+			scores[i] = standardised(c.Values)
+		}
+	}
+	for _, pair := range s.ordered {
+		a, b := scores[pair[earlier]], scores[pair[later]]
+		if a != nil && b != nil && math.Abs(floats.Dot(a, b)) > standardErrors*math.Sqrt(float64(len(a))) {
+			s.measured = append(s.measured, pair)
+		}
+	}
+}
+
+func (set *Set) add(s *source) {
+	set.sources = append(set.sources, s)
+	for range int(math.Round(math.Sqrt(float64(len(s.measured))))) {
+		set.measuring = append(set.measuring, s)
+	}
 }
 
 // Len returns the number of tables.

@@ -12,8 +12,9 @@ import (
 
 // How often each change is made.
 const (
-	pairShare         = 0.3  // two columns alone
-	subsetShare       = 0.35 // some of the columns; the remaining tables keep all
+	measuredShare     = 0.2  // two measurements alone; the next two are shares of the rest
+	pairShare         = 0.12 // any two columns alone
+	subsetShare       = 0.44 // some of the columns, and not all
 	subgroupShare     = 0.25
 	loggedShare       = 0.1 // of the columns that can be
 	fewerRowsShare    = 0.45
@@ -42,8 +43,7 @@ type Variant struct {
 
 // Vary draws a table and changes it. The result may be unusable, with too few rows or columns left.
 func (set Set) Vary(random *rand.Rand) *Variant {
-	s := pick(set.sources, random)
-	columns := s.drawColumns(random)
+	s, columns := set.drawColumns(random)
 	rows := random.Perm(s.Table.Rows())
 	if chance(subgroupShare, random) {
 		rows = s.drawSubgroup(columns, rows, random)
@@ -89,20 +89,19 @@ func (set Set) Vary(random *rand.Rand) *Variant {
 	return v
 }
 
-// drawColumns always includes a pair of known order. Of lone pairs it favours those of two measurements,
-// which are rare among the labels and the hardest to tell.
-func (s *source) drawColumns(random *rand.Rand) []int {
+// drawColumns always includes a pair of known order. Pairs of two measurements are rare among the labels
+// and the hardest to tell, so they have a share of their own.
+func (set Set) drawColumns(random *rand.Rand) (*source, []int) {
+	if set.measuring != nil && chance(measuredShare, random) {
+		s := pick(set.measuring, random)
+		pair := pick(s.measured, random)
+		return s, pair[:]
+	}
+	s := pick(set.sources, random)
 	kind, pair := random.Float64(), pick(s.ordered, random)
 	switch {
 	case kind < pairShare:
-		const tries = 4
-		for range tries {
-			if min(countLevels(&s.Table.Columns[pair[0]]), countLevels(&s.Table.Columns[pair[1]])) > mostLevels {
-				break
-			}
-			pair = pick(s.ordered, random)
-		}
-		return pair[:]
+		return s, pair[:]
 	case kind < pairShare+subsetShare:
 		columns, share := pair[:], 0.2+0.7*random.Float64()
 		for _, i := range s.usable {
@@ -110,9 +109,9 @@ func (s *source) drawColumns(random *rand.Rand) []int {
 				columns = append(columns, i)
 			}
 		}
-		return columns
+		return s, columns
 	}
-	return s.usable
+	return s, s.usable
 }
 
 // drawSubgroup keeps the rows of one sex, site or year, as another study might have. It chooses by a

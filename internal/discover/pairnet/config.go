@@ -44,7 +44,7 @@ type ReviserConfig struct {
 }
 
 var defaultConfig = Config{
-	Evidence: evidence.FirstVersion, Width: 64, Hidden: 128, Channels: 32, Blocks: 3, Knowledge: 0.1, Grafted: 0.15,
+	Evidence: evidence.FirstVersion, Width: 64, Hidden: 128, Channels: 32, Blocks: 3, Knowledge: 0.1, Grafted: 0.05,
 	Reviser: ReviserConfig{Width: 32, Blocks: 2, Dropout: 0.4, Doubt: 0.04, YesNo: 1.5, Pace: 10, Decay: 1.5},
 }
 
