@@ -147,7 +147,7 @@ func TestCheckpointResumesWithoutTheKeysThatCameLater(t *testing.T) {
 	output := newOutput(t)
 	interrupt(t, everything, output, 49)
 	task, recipe := toy(t, everything)
-	r, err := start[toyExample](task, recipe, Options{Output: output})
+	r, err := start[toyExample](t.Context(), task, recipe, Options{Output: output})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -96,7 +96,7 @@ func TestBatchGradientIsTheWeightedMean(t *testing.T) {
 
 func begin(t testing.TB, task *toyTask, recipe *Recipe) *run[toyExample] {
 	t.Helper()
-	r, err := start[toyExample](task, recipe, Options{Output: newOutput(t)})
+	r, err := start[toyExample](t.Context(), task, recipe, Options{Output: newOutput(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
