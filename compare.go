@@ -136,6 +136,7 @@ func (c *Comparison) findGraph(ctx context.Context, windows rootcause.Windows, o
 			"or whose rows follow their neighbours closely; so each column is judged alone, and a symptom may rank above its cause; give one with `graph`"})
 		return nil
 	}
+	options.Discover.Sparse = false
 	found, err := Discover(ctx, t, options.Discover)
 	if err != nil {
 		return err

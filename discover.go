@@ -31,6 +31,9 @@ type DiscoverOptions struct {
 	NameWeights string
 	// Lags is the largest lag to try in a table that has a time. With zero the data chooses.
 	Lags int
+	// Sparse gives the graph Pairs in place of its two matrices, which take 1.6 GB for 10,000 columns. The edges are
+	// the same. It applies to pairnet on rows that are not clustered, weighted or in time, and only to [Discover].
+	Sparse bool
 }
 
 // Suggestion is the order that two linked columns' names suggest.
@@ -89,6 +92,6 @@ func (o DiscoverOptions) internal() discover.Options {
 	return discover.Options{
 		Method: o.Method, Weights: o.Weights, Effort: o.Effort, Knowledge: o.Knowledge,
 		Threshold: o.Threshold, Seed: o.Seed, Progress: o.Progress, OpenWeights: openWeights,
-		UseNames: o.UseNames, NameWeights: o.NameWeights, Lags: o.Lags,
+		UseNames: o.UseNames, NameWeights: o.NameWeights, Lags: o.Lags, Sparse: o.Sparse,
 	}
 }

@@ -79,6 +79,7 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 }
 
 func (c *contents) discover(ctx context.Context, options DiscoverOptions) error {
+	options.Sparse = false
 	found, err := Discover(ctx, c.Table, options)
 	if err != nil {
 		return err

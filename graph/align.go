@@ -29,7 +29,7 @@ func (g *Graph) Align(columns []string) (*Graph, error) {
 		}
 		position[v], takenBy[column] = column, name
 	}
-	return g.moved(columns, position), nil
+	return g.dense().moved(columns, position), nil
 }
 
 // moved returns g over other names, with variable v at position[v].

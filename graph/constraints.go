@@ -50,17 +50,21 @@ func (c *Constraints) checkSize(d int) error {
 
 // probabilities returns those of i → j and j → i once the constraints are imposed on p.
 func (c *Constraints) probabilities(p [][]float64, i, j int) (forward, reverse float64) {
+	return c.impose(i, j, p[i][j], p[j][i])
+}
+
+func (c *Constraints) impose(i, j int, forward, reverse float64) (_, _ float64) {
 	switch {
 	case c.Required(i, j):
 		return 1, 0
 	case c.Required(j, i):
 		return 0, 1
 	}
-	if !c.Forbidden(i, j) {
-		forward = p[i][j]
+	if c.Forbidden(i, j) {
+		forward = 0
 	}
-	if !c.Forbidden(j, i) {
-		reverse = p[j][i]
+	if c.Forbidden(j, i) {
+		reverse = 0
 	}
 	return forward, reverse
 }
@@ -73,7 +77,7 @@ func (g *Graph) Constrain(c *Constraints) (*Graph, error) {
 		return nil, err
 	}
 	if c != nil && g.Discovered() {
-		return g.rediscovered(c)
+		return g.dense().rediscovered(c)
 	}
 	constrained := *g
 	constrained.Edges = make([]Edge, len(g.Edges))

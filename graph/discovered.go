@@ -11,6 +11,7 @@ import (
 // back. It stops holding once an edge is added, removed, turned or settled by hand: the edges are
 // then what the author stands by.
 func (g *Graph) Discovered() bool {
+	g = g.dense()
 	if g.Probability == nil {
 		return false
 	}

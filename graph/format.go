@@ -69,6 +69,9 @@ func (g *Graph) Write(w io.Writer, format Format) error {
 	if err := g.Validate(); err != nil {
 		return err
 	}
+	if format != JSON && format != CSV {
+		g = g.dense()
+	}
 	var out strings.Builder
 	if err := c.write(&out, g.weighed()); err != nil {
 		return err

@@ -67,6 +67,9 @@ type Graph struct {
 	// Confounded[i][j] is the probability that i and j share a hidden cause. Nil means not assessed.
 	// A 1 is a hidden cause that was stated, as by a <-> b; anything less is a suspicion.
 	Confounded [][]float64
+	// Pairs stands in for both matrices in the graph of a very wide table. It lists the pairs that discovery
+	// looked at closely; any other is linked with a probability under 0.001. [Graph.Align] fills the matrices in.
+	Pairs []Pair
 	// Latent lists the hidden causes that were drawn. They are not among Variables: a path through one is
 	// an edge, and its effects have a 1 in Confounded.
 	Latent []Latent

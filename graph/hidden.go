@@ -22,6 +22,11 @@ func (g *Graph) HiddenCauses() []HiddenCause {
 			}
 		}
 	}
+	for _, pair := range g.Pairs {
+		if pair.Confounded > 0.5 {
+			pairs = append(pairs, HiddenCause{pair.A, pair.B, pair.Confounded})
+		}
+	}
 	slices.SortStableFunc(pairs, func(x, y HiddenCause) int { return cmp.Compare(y.Probability, x.Probability) })
 	return pairs
 }

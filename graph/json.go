@@ -24,6 +24,8 @@ type Document struct {
 	Edges       []DocumentEdge   `json:"edges"`
 	Confounded  [][]float64      `json:"confounded,omitempty"`
 	Latent      []DocumentLatent `json:"latent,omitempty"`
+	// Pairs stands in for the two matrices.
+	Pairs []DocumentPair `json:"pairs,omitzero"`
 	// Threshold is left out if it is the default, 0.5.
 	Threshold float64 `json:"threshold,omitempty"`
 	// Only the graph of a series has the rest.
@@ -62,6 +64,7 @@ func (g *Graph) Document() Document {
 	if g.Threshold != defaultThreshold {
 		document.Threshold = g.Threshold
 	}
+	document.Pairs = g.namedPairs()
 	document.Lagged, document.Lags, document.Summary = g.namedLagged(), g.Lags, g.Summary
 	return document
 }
@@ -77,6 +80,7 @@ type typedDocument struct {
 	Edges                            *[]json.RawMessage
 	Latent, Lagged                   []json.RawMessage
 	Probability, Confounded, Summary [][]float64
+	Pairs                            []DocumentPair
 	Lags                             int
 	Threshold                        float64
 }
@@ -124,6 +128,9 @@ func readJSON(text string, b *builder) error {
 	b.graph.Probability, b.graph.Confounded, b.graph.Threshold = document.Probability, document.Confounded, document.Threshold
 	b.graph.Lags, b.graph.Summary = document.Lags, document.Summary
 	b.unweighed = b.unweighed || document.Format > 0 // such a file has its matrix, if it is discovered
+	if document.Pairs != nil {
+		return atLine(newPlace(text, "pairs").line, b.graph.fillFromNamed(document.Pairs))
+	}
 	return nil
 }
 

@@ -32,11 +32,21 @@ func FromProbabilities(names []string, p [][]float64, threshold float64, constra
 		for j := range i {
 			forward, reverse := constraints.probabilities(p, i, j)
 			g.Probability[i][j], g.Probability[j][i] = forward, reverse
-			if forward+reverse > max(threshold, 0) || constraints.Required(i, j) || constraints.Required(j, i) {
-				g.Edges = append(g.Edges, likelierWay(i, j, forward, reverse))
-			}
+			g.offerEdge(i, j, forward, reverse, threshold, constraints)
 		}
 	}
+	g.arrangeEdges(constraints)
+	return g, nil
+}
+
+func (g *Graph) offerEdge(i, j int, forward, reverse, threshold float64, constraints *Constraints) {
+	if forward+reverse > max(threshold, 0) || constraints.Required(i, j) || constraints.Required(j, i) {
+		g.Edges = append(g.Edges, likelierWay(i, j, forward, reverse))
+	}
+}
+
+// arrangeEdges makes the edges acyclic, and puts the strongest first.
+func (g *Graph) arrangeEdges(constraints *Constraints) {
 	rank := g.contentRanks()
 	byEnds := func(a, b Edge) int {
 		return cmp.Or(
@@ -52,7 +62,6 @@ func FromProbabilities(names []string, p [][]float64, threshold float64, constra
 	g.breakCycles(constraints)
 	g.setPlaceholders(rank)
 	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(b.Adjacent(), a.Adjacent()) })
-	return g, nil
 }
 
 func likelierWay(i, j int, forward, reverse float64) Edge {
@@ -95,6 +104,10 @@ func (g *Graph) contentRanks() []int {
 	// Sums in fixed point do not depend on the order of their terms.
 	outgoing, incoming := make([]int64, d), make([]int64, d)
 	count := func(from, to int, p float64) {
+		const leastListed = 1e-3 // so that a graph with Pairs has the same ranks
+		if p < leastListed {
+			return
+		}
 		outgoing[from] += int64(p * (1 << 40))
 		incoming[to] += int64(p * (1 << 40))
 	}
@@ -102,6 +115,10 @@ func (g *Graph) contentRanks() []int {
 		for j, p := range row {
 			count(i, j, p)
 		}
+	}
+	for _, pair := range g.Pairs {
+		count(pair.A, pair.B, pair.Forward)
+		count(pair.B, pair.A, pair.Reverse)
 	}
 	for _, edge := range g.Edges {
 		count(edge.From, edge.To, edge.Probability)

@@ -51,6 +51,9 @@ func (g *Graph) validateParts() error {
 	if err := g.validateLatents(); err != nil {
 		return err
 	}
+	if err := g.validatePairs(); err != nil {
+		return err
+	}
 	if err := g.validateLagged(); err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func labelsAside(c *rawColumn, categories []category) string {
 	case c.categorical && !tooMany:
 	case 10*dates >= 9*observed && dates > 0:
 		return asideDate
-	case prose && (tooMany || singles > 0 && (2*observed < len(c.cells) || 3*singles >= levels && singles > 1)):
+	case prose && (tooMany || singles > 0 && (2*observed < c.rowsSeen() || 3*singles >= levels && singles > 1)):
 		return asideText
 	case tooMany, levels > 2*fewValues && nameSense(c) == namesIdentifier:
 		return asideIdentifier
@@ -114,8 +114,13 @@ func numbersAside(c *rawColumn) string {
 	if !whole || w.distinct < 3 {
 		return ""
 	}
-	unique, unbroken := w.distinct == w.observed, w.high-w.low+1 == float64(w.distinct)
-	many := w.distinct > 2*fewValues
+	unique, many := w.distinct == w.observed, w.distinct > 2*fewValues
+	span, distinct := w.high-w.low+1, float64(w.distinct)
+	unbroken := span == distinct
+	if unique && c.dropped.numbers > 0 { // the sample stands for the whole
+		distinct += float64(c.dropped.numbers)
+		unbroken = span <= distinct && span > 0.99*distinct
+	}
 	switch {
 	case sense == namesDate:
 		serial, digits, unix := w.low > 1000 && w.high < 80_000, w.low > 1800_00_00 && w.high < 2200_00_00, w.low > 1e8
@@ -126,7 +131,7 @@ func numbersAside(c *rawColumn) string {
 		return asideCounter
 	case c.unnamed && !unique:
 	case sense == namesIdentifier && w.step == 1 && w.low >= 0 && (unique || many),
-		sense == namesNumbering && w.step == 1 && unique && many && w.low >= 0 && w.high-w.low < 2*float64(w.distinct):
+		sense == namesNumbering && w.step == 1 && unique && many && w.low >= 0 && span <= 2*distinct:
 		return asideIdentifier
 	}
 	return ""

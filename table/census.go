@@ -21,7 +21,7 @@ type census struct {
 }
 
 func (r *reading) takeCensus(c *rawColumn) census {
-	s := census{meanings: make([]float64, len(c.texts)), others: c.excess, spellings: c.excess.count}
+	s := census{meanings: make([]float64, len(c.texts)), numbers: c.dropped.numbers, others: c.excess, spellings: c.excess.count}
 	for i, text := range c.texts {
 		s.meanings[i] = math.NaN()
 		if c.isMissingNumber(text.text, &r.options) {

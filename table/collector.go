@@ -47,7 +47,8 @@ func (r *reading) readRecords(ctx context.Context, in source, expectedRows int) 
 	if err := c.start(filled); err != nil {
 		return err
 	}
-	if err := c.reserve(min(expectedRows+expectedRows/32+len(filled), maxCells/max(c.used, 1))); err != nil {
+	r.startThinning(c.used)
+	if err := c.reserve(min(expectedRows+expectedRows/32+len(filled), c.mostRows())); err != nil {
 		return err
 	}
 	for _, record := range sample {
@@ -99,11 +100,7 @@ func (c *collector) start(sample []record) error {
 		return err
 	}
 	c.columns[0].headless = rowNames
-	for _, column := range c.columns {
-		if !column.ignored {
-			c.used++
-		}
-	}
+	c.used = c.usedColumns()
 	return nil
 }
 
@@ -156,6 +153,25 @@ func (c *collector) alignHeader(rows []record) (names []string, rowNames bool) {
 		return append([]string{""}, names...), true
 	}
 	return names, false
+}
+
+func (c *collector) mostRows() int {
+	if c.thinning != nil {
+		return c.thinning.most
+	}
+	return maxCells / max(c.used, 1)
+}
+
+// makeRoom makes room for at least one more row.
+func (c *collector) makeRoom() error {
+	switch {
+	case c.rows < c.mostRows():
+		return c.reserve(min(c.rows+c.rows/3+16, c.mostRows()))
+	case c.thinning != nil:
+		c.thin(c.thinning.kept * 3 / 2)
+		return nil
+	}
+	return tooManyCells(0)
 }
 
 // reserve makes room for that many rows.
@@ -249,11 +265,7 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 		cells = append(cells, nil)
 	}
 	if c.rows == c.capacity {
-		limit := maxCells / max(c.used, 1)
-		if c.rows >= limit {
-			return tooManyCells(0)
-		}
-		if err := c.reserve(min(c.rows+c.rows/3+16, limit)); err != nil {
+		if err := c.makeRoom(); err != nil {
 			return err
 		}
 	}
@@ -270,7 +282,7 @@ func (c *collector) addRow(cells [][]byte, line int) error {
 			}
 		}
 	}
-	c.places.add(c.rows, line)
+	c.places.add(c.rowsSeen(), line)
 	c.rows++
 	return nil
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -47,7 +48,11 @@ func (r *reading) complete(d *draft, marks markEvidence) error {
 			column.Kind = kind
 		}
 	}
-	return r.locate(column.validate())
+	err = column.validate()
+	if bad, isCell := errors.AsType[*CellError](err); isCell {
+		bad.Row = r.fileRow(bad.Row)
+	}
+	return r.locate(err)
 }
 
 // checkReadable refuses a column whose format leaves nothing to read in some cells, or in all.

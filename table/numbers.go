@@ -46,11 +46,11 @@ func (r *reading) toNumbers(c *rawColumn, s *census, file markEvidence) error {
 		}
 		if math.IsInf(value, 0) {
 			text := excerpt(c.spelling(stored))
-			return r.fault(c, row, "%s is infinite; `missing=%s` reads it as missing", text, text)
+			return r.fault(c, r.fileRow(row), "%s is infinite; `missing=%s` reads it as missing", text, text)
 		}
 		if len(c.units) > 0 && bare.count == 0 && value != 0 && !math.IsNaN(value) && c.withUnit() < s.numbers {
-			if _, unit, _ := cell.Parse(c.spelling(stored)); unit == "" && (len(c.texts) < maxTexts || row < c.texts[maxTexts-1].row) {
-				bare.note(row, 1, []byte(c.spelling(stored)))
+			if _, unit, _ := cell.Parse(c.spelling(stored)); unit == "" && (len(c.texts) < maxTexts || r.fileRow(row) < c.texts[maxTexts-1].row) {
+				bare.note(r.fileRow(row), 1, []byte(c.spelling(stored)))
 			}
 		}
 		c.cells[row] = value

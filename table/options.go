@@ -37,6 +37,10 @@ type Options struct {
 	// numbers. The kinds may then differ from the known ones.
 	Unseen bool
 
+	// Thin reads a file of any length in level memory. Past ten million cells the table then holds a random sample
+	// of at most 100,000 rows, and Table.Source describes the whole. It does not apply with Like, or to a [Design].
+	Thin bool
+
 	// Sheet names the worksheet of a workbook, or numbers it from 1.
 	Sheet string
 	// Separator is the character between cells; ' ' stands for any run of spaces and tabs.

@@ -36,6 +36,7 @@ func (r *reading) readParts(ctx context.Context, parts []parquetPart) error {
 	r.places.noun = "row"
 	r.places.add(0, 1)
 	var names []string
+	total := 0
 	err := eachPart(ctx, parts, func(file *parquet.File, part parquetPart) error {
 		own := columnNames(file, part.keys)
 		if names == nil {
@@ -43,16 +44,19 @@ func (r *reading) readParts(ctx context.Context, parts []parquetPart) error {
 			if err := r.nameColumns(names, true); err != nil {
 				return err
 			}
+			r.startThinning(r.usedColumns())
 		}
 		if !slices.Equal(own, names) {
 			return fmt.Errorf("its columns (%s) differ from those of %q", quoteAll(own), parts[0].name)
 		}
-		return r.countParquetRows(file)
+		return r.countParquetRows(file, &total)
 	})
 	if err != nil {
 		return err
 	}
-	return eachPart(ctx, parts, func(file *parquet.File, part parquetPart) error { return r.readPart(ctx, file, part.keys, names) })
+	return eachPart(ctx, parts, func(file *parquet.File, part parquetPart) error {
+		return r.readPart(ctx, file, part.keys, names, total)
+	})
 }
 
 func eachPart(ctx context.Context, parts []parquetPart, do func(*parquet.File, parquetPart) error) error {
@@ -117,57 +121,77 @@ func columnNames(file *parquet.File, keys []partitionKey) []string {
 	return names
 }
 
-func (r *reading) countParquetRows(file *parquet.File) error {
-	var rows, unpacked, used int64
+// countParquetRows adds the file's rows to the total, unless that passes a limit.
+func (r *reading) countParquetRows(file *parquet.File, total *int) error {
+	var rows, unpacked, largest int64
 	for _, group := range file.Metadata().RowGroups {
-		rows += group.NumRows
+		rows, largest = rows+group.NumRows, max(largest, group.NumRows)
 		for _, chunk := range group.Columns {
 			unpacked += min(max(chunk.MetaData.TotalUncompressedSize, 0), maxUnpackedBytes+1)
 		}
 	}
-	for _, c := range r.columns {
-		if !c.ignored {
-			used++
-		}
-	}
+	used, held := int64(r.usedColumns()), int64(*total)
 	switch {
 	case rows != file.NumRows() || rows < 0:
 		return errors.New("the Parquet file is damaged: its counts of rows disagree")
-	case rows > maxCells/max(used, 1)-int64(r.rows):
-		return tooManyCells((float64(r.rows) + float64(rows)) * float64(used))
+	case r.thinning != nil:
+		held = min(held+rows-largest, int64(r.thinning.most))
+	default:
+		largest = rows
 	}
-	r.rows += int(rows)
-	if err := checkMemory(r.rows, int(used), 1); err != nil {
+	if largest > maxCells/max(used, 1)-held {
+		return tooManyCells((float64(held) + float64(largest)) * float64(used))
+	}
+	*total += int(rows)
+	if err := checkMemory(int(held+largest), int(used), 1); err != nil {
 		return err
 	}
 	// Run-length coding makes cells out of almost nothing; count each as a byte at least.
 	return checkUnpackedSize(file.Size(), max(unpacked, rows*used), maxUnpackedBytes)
 }
 
-func (r *reading) readPart(ctx context.Context, file *parquet.File, keys []partitionKey, names []string) error {
+func (r *reading) readPart(ctx context.Context, file *parquet.File, keys []partitionKey, names []string, total int) error {
 	described, err := frame.Describe(file.Lookup)
 	if err != nil {
 		r.warn("unread-metadata", nil, "the file's categories, durations and index may be read as plain columns, because of %v", err)
 	}
-	stored, rows := file.Root().Columns(), int(file.NumRows())
-	for j, c := range r.columns {
-		if c.ignored || c.aside != "" || rows == 0 {
-			continue
+	for _, group := range file.RowGroups() {
+		rows, room := int(group.NumRows()), total-r.rows
+		if rows < 0 {
+			return errors.New("the Parquet file is damaged: a count of rows is negative")
 		}
-		c.cells = slices.Grow(c.cells, r.rows-len(c.cells))
-		c.categorical, c.ordered = described[names[j]].Categorical, described[names[j]].Ordered
-		if j >= len(stored) {
-			value := []byte(keys[slices.IndexFunc(keys, func(key partitionKey) bool { return key.name == names[j] })].value)
-			for range rows {
-				c.add(value, &r.options)
+		if r.thinning != nil && total > r.thinning.most {
+			room = rows
+		}
+		for j, c := range r.columns {
+			if c.ignored || c.aside != "" || rows == 0 {
+				continue
 			}
-			continue
+			c.cells = slices.Grow(c.cells, room)
+			c.categorical, c.ordered = described[names[j]].Categorical, described[names[j]].Ordered
+			if j >= len(file.Root().Columns()) {
+				r.repeatKey(c, keys, names[j], rows)
+			} else if err := r.readParquetColumn(ctx, file.Root().Columns()[j], group, described[names[j]], c); err != nil {
+				return fmt.Errorf("the Parquet file is damaged: column %q: %w", c.name, err)
+			}
 		}
-		if err := r.readParquetColumn(ctx, stored[j], described[names[j]], c, rows); err != nil {
-			return fmt.Errorf("the Parquet file is damaged: column %q: %w", c.name, err)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		r.rows += rows
+		if r.thinning != nil && r.rows > r.thinning.most {
+			r.thin(r.thinning.kept * 3 / 2)
 		}
 	}
 	return nil
+}
+
+// repeatKey fills a column that only the file's folders give.
+func (r *reading) repeatKey(c *rawColumn, keys []partitionKey, name string, rows int) {
+	value := []byte(keys[slices.IndexFunc(keys, func(key partitionKey) bool { return key.name == name })].value)
+	for range rows {
+		c.add(value, &r.options)
+	}
 }
 
 // declare notes what the file's types say of the column.
@@ -181,7 +205,7 @@ func (r *reading) declare(c *rawColumn, field *parquetField) {
 	case field.Index:
 		c.unwanted, c.why = asideIdentifier, "it is the index of a pandas frame"+keepAdvice
 	}
-	if field.Tick != 0 && len(c.cells) == 0 {
+	if field.Tick != 0 && c.rowsSeen() == 0 {
 		r.warn("duration-column", []string{c.name}, "column %q holds durations, which are read as seconds", c.name)
 	}
 	c.single = field.kind == parquet.Float
@@ -190,7 +214,7 @@ func (r *reading) declare(c *rawColumn, field *parquetField) {
 	}
 }
 
-func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column, described frame.Column, c *rawColumn, rows int) error {
+func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column, group parquet.RowGroup, described frame.Column, c *rawColumn) error {
 	if !column.Leaf() || column.Repeated() {
 		c.aside = asideNested
 		return nil
@@ -200,7 +224,7 @@ func (r *reading) readParquetColumn(ctx context.Context, column *parquet.Column,
 	if c.aside != "" {
 		return nil
 	}
-	pages := column.Pages()
+	pages, rows := group.ColumnChunks()[column.Index()].Pages(), int(group.NumRows())
 	defer pages.Close()
 	store, values := field.storer(c, &r.options), make([]parquet.Value, min(rows, 1024))
 	listsLabels := field.Categorical && !field.Unlisted && field.kind == parquet.ByteArray

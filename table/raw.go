@@ -58,11 +58,12 @@ type rawColumn struct {
 	aside string // the reason for which it is set aside
 	why   string // that reason in words, where describeAside would not do
 
-	cells  []float64
-	texts  []rawText
-	index  map[string]int32
-	excess sighting // of text beyond maxTexts or maxLabelBytes
-	legacy bool     // some text was not UTF-8
+	cells   []float64
+	dropped droppedCells
+	texts   []rawText
+	index   map[string]int32
+	excess  sighting // of text beyond maxTexts or maxLabelBytes
+	legacy  bool     // some text was not UTF-8
 
 	// The numbers by what they show: each decimal mark for certain or in doubt, and each unit.
 	point, comma                 sighting
@@ -86,10 +87,12 @@ func (s *sighting) note(row, count int, text []byte) {
 // rawText is one spelling, with its text cleaned.
 type rawText = sighting
 
+func (c *rawColumn) rowsSeen() int { return len(c.cells) + c.dropped.rows }
+
 func (c *rawColumn) add(text []byte, options *Options) {
 	if !c.verbatim && !c.literal {
 		if number, ok := cell.Plain(text); ok {
-			c.cells = append(c.cells, c.noteNumber(number, len(c.cells), 1, text))
+			c.cells = append(c.cells, c.noteNumber(number, c.rowsSeen(), 1, text))
 			return
 		}
 	}
@@ -177,7 +180,7 @@ func (c *rawColumn) storeText(raw []byte, options *Options) float64 {
 		c.texts[at].count++
 		return box(tagText, at)
 	}
-	row, spelling := len(c.cells), string(raw)
+	row, spelling := c.rowsSeen(), string(raw)
 	text := cell.Clean(spelling)
 	c.legacy = c.legacy || !utf8.Valid(raw)
 	if (len(c.texts) < maxTexts || c.unbounded) && len(raw) <= maxLabelBytes {
@@ -189,7 +192,7 @@ func (c *rawColumn) storeText(raw []byte, options *Options) float64 {
 		return box(tagText, int32(len(c.texts)-1))
 	}
 	// No categorical column has this many labels, so only numbers are still of interest.
-	if !c.verbatim && c.excess.count < len(c.cells)/4+1 {
+	if !c.verbatim && c.excess.count < row/4+1 {
 		if c.isMissingNumber(text, options) {
 			return math.NaN()
 		}
@@ -209,7 +212,7 @@ func (c *rawColumn) observed() bool {
 			return true
 		}
 	}
-	return false
+	return c.dropped.numbers+len(c.texts) > 0
 }
 
 // spelling returns the text of a cell that is not overflow; for a plain number, its shortest form.

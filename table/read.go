@@ -61,7 +61,8 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Table, error) {
 type reading struct {
 	options   Options
 	columns   []*rawColumn
-	rows      int
+	rows      int       // held
+	thinning  *thinning // nil if all are to be held
 	places    places
 	separator byte // 0 unless the file is text
 	warnings  []Warning
@@ -69,6 +70,17 @@ type reading struct {
 
 func (r *reading) warn(code string, columns []string, format string, arguments ...any) {
 	r.warnings = append(r.warnings, Warning{Code: code, Columns: append([]string{}, columns...), Message: fmt.Sprintf(format, arguments...)})
+}
+
+// usedColumns counts those that store their cells.
+func (r *reading) usedColumns() int {
+	used := 0
+	for _, c := range r.columns {
+		if !c.ignored {
+			used++
+		}
+	}
+	return used
 }
 
 var errNoSheets = errors.New("`sheet` is for .xlsx workbooks, and this is not one")

@@ -42,6 +42,8 @@ type Table struct {
 	// Aside holds the cells of those that can tell which rows belong together: dates, and identifiers
 	// that repeat. A column of more than 4,000 different labels is left out.
 	Aside []Column
+	// Source is nil unless Options.Thin has left rows out.
+	Source *Source
 }
 
 // SetAside is a column that the reader left out.

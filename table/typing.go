@@ -30,6 +30,7 @@ func (r *reading) table(ctx context.Context) (*Table, error) {
 	if r.rows == 0 {
 		return nil, errors.New("the file has a header but no rows")
 	}
+	r.finishThinning()
 	if err := r.checkRowNames(); err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func (r *reading) table(ctx context.Context) (*Table, error) {
 		}
 	}
 	r.warnOfFrequencies(t)
-	t.Warnings = r.warnings
+	t.Warnings, t.Source = r.warnings, r.source(drafts)
 	return t, nil
 }
 

@@ -43,7 +43,7 @@ and a table that cannot be used does not stop the rest.`,
 			if err != nil {
 				return err
 			}
-			answer, err := ask(cmd, (*api.Client).Discover, flags.request(paths[0]))
+			answer, err := ask(cmd, (*api.Client).Discover, flags.request(paths[0], format))
 			if err != nil {
 				return err
 			}
@@ -53,19 +53,23 @@ and a table that cannot be used does not stop the rest.`,
 	}
 	flags.output.register(cmd, "text", "json", "csv", "dot", "gml", "dagitty", "tetrad", "svg")
 	flags.method.register(cmd)
+	cmd.Flags().BoolVar(&flags.method.options.Sparse, "sparse", false, "in JSON, list the pairs worth a look in place of the full matrices, for very wide tables")
 	flags.input.register(cmd)
 	flags.shard.register(cmd)
 	return cmd
 }
 
-func (f *discoverFlags) request(path string) api.DiscoverRequest {
-	return api.DiscoverRequest{Source: f.input.source(path), Options: f.method.options}
+func (f *discoverFlags) request(path, format string) api.DiscoverRequest {
+	const leastListed = 0.001
+	options := f.method.options
+	options.Sparse = options.Sparse || (format == "text" || format == "csv") && options.Threshold >= leastListed
+	return api.DiscoverRequest{Source: f.input.source(path), Options: options}
 }
 
 func writeDiscovery(w io.Writer, format string, answer *api.Discovery) error {
 	switch format {
 	case "text":
-		return discovered{answer.Found, answer.Table, answer.UsedNames}.writeText(w)
+		return discovered{answer.Found, answer.Table, answer.RowCount, answer.UsedNames}.writeText(w)
 	case "json":
 		return api.WriteJSON(w, answer)
 	case "svg":

@@ -46,7 +46,7 @@ func (f *discoverFlags) discoverMany(cmd *cobra.Command, paths []string) error {
 	jobs := make([]shard.Job[renderedGraph], len(paths))
 	for i, path := range paths {
 		jobs[i] = shard.Job[renderedGraph]{Name: path, Key: key + shard.DigestFiles(path), Run: func(context.Context) (renderedGraph, error) {
-			answer, err := newClient(cmd).Discover(cmd.Context(), f.request(path))
+			answer, err := newClient(cmd).Discover(cmd.Context(), f.request(path, format))
 			if err != nil {
 				return renderedGraph{}, err
 			}

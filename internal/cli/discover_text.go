@@ -18,15 +18,16 @@ import (
 type discovered struct {
 	*etio.Discovery
 	table     *table.Table
+	rows      int // of the file
 	usedNames bool
 }
 
 func (d discovered) writeText(w io.Writer) error {
 	var text strings.Builder
 	g := d.Graph
-	fmt.Fprintf(&text, "%d columns, %d rows", len(g.Variables), d.table.Rows())
-	if d.RowsUsed < d.table.Rows() {
-		fmt.Fprintf(&text, " (all read and checked; %d used to find the graph)", d.RowsUsed)
+	fmt.Fprintf(&text, "%d columns, %d rows", len(g.Variables), d.rows)
+	if d.RowsUsed < d.rows {
+		fmt.Fprintf(&text, " (all read; %d used in each search)", d.RowsUsed)
 	}
 	fmt.Fprintf(&text, ", method %s\n", d.Method)
 	writeKinds(&text, d.table)

@@ -27,6 +27,7 @@ type Options struct {
 	Lags                    int
 	UseNames                bool
 	NameWeights             string
+	Sparse                  bool
 	// OpenWeights returns the content of a weight file, or of built-in weights.
 	OpenWeights func(name string) ([]byte, error)
 }
@@ -49,6 +50,8 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	if !(options.Threshold >= 0 && options.Threshold < 1) {
 		return nil, fmt.Errorf("the threshold must lie between 0 and 1, not %v", options.Threshold)
 	}
+	// The answers for a series, and for clustered or weighted rows, are put together from matrices.
+	options.Sparse = options.Sparse && t != nil && t.Design.Time == nil && t.Design.Weights == nil && worth.Clusters(t.Design) == nil
 	method, estimator, err := chooseMethod(options)
 	if err != nil {
 		return nil, err
@@ -64,7 +67,7 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(t, method); err != nil {
+	if err := checkSize(t, method, options.Sparse); err != nil {
 		return nil, err
 	}
 	named, err := readNames(t, options)
@@ -90,19 +93,18 @@ func Find(ctx context.Context, t *table.Table, options Options) (*Result, error)
 
 	constraints := found.constraints
 	threshold := cmp.Or(options.Threshold, 0.5)
-	fromData, err := graph.FromProbabilities(t.Names(), found.probability, threshold, constraints)
+	fromData, err := found.report(t.Names(), threshold, nil)
 	if err != nil {
 		return nil, err
 	}
 	g := fromData
 	if options.UseNames {
-		g, err = graph.FromProbabilities(t.Names(), named.Weigh(fromData.Probability), threshold, constraints)
+		g, err = found.report(t.Names(), threshold, &named)
 		if err != nil {
 			return nil, err
 		}
 	}
 	settled := names.Settled(g, fromData)
-	g.Confounded = found.confounded
 	if found.series != nil {
 		addLagged(g, found.series)
 	}
@@ -138,21 +140,4 @@ func (method estimator) onRows(ctx context.Context, t *table.Table, keep []int, 
 	}
 	found.warnings = slices.Concat(views.Warnings, found.warnings)
 	return &search{estimate: found, constraints: constraints, signs: func(g *graph.Graph) []int { return signsInViews(views, g) }}, nil
-}
-
-// widened places probabilities over the kept columns, which may be nil, in a matrix over all columns.
-func widened(m [][]float64, kept []int, columns int) [][]float64 {
-	if m == nil {
-		return nil
-	}
-	wide := make([][]float64, columns)
-	for i := range wide {
-		wide[i] = make([]float64, columns)
-	}
-	for i, row := range m {
-		for j, x := range row {
-			wide[kept[i]][kept[j]] = min(x, 1) // a sum of shares may round above 1
-		}
-	}
-	return wide
 }

@@ -37,9 +37,12 @@ func pairnetEstimator(network *pairnet.Network, options Options) estimator {
 		if err != nil {
 			return estimate{}, err
 		}
-		return estimate{
-			probability: prediction.Probability, confounded: prediction.Confounded,
-			rowsUsed: evidence.RowsUsed(rows, columns), warnings: unfamiliarWarnings(t, prediction),
-		}, nil
+		found := estimate{rowsUsed: evidence.RowsUsed(rows, columns), warnings: unfamiliarWarnings(t, prediction)}
+		if options.Sparse {
+			found.pairs = append([]graph.Pair{}, prediction.Pairs...)
+		} else {
+			found.probability, found.confounded = prediction.Matrices()
+		}
+		return found, nil
 	}
 }

@@ -16,9 +16,10 @@ import (
 	"github.com/etio/etio/table"
 )
 
-// estimate is what a method says of a table. Only probability is never nil.
+// estimate is what a method says of a table. It has either probability, and perhaps confounded, or else pairs.
 type estimate struct {
 	probability, confounded [][]float64
+	pairs                   []graph.Pair
 	rowsUsed                int
 	warnings                []table.Warning
 }

@@ -12,9 +12,9 @@ import (
 )
 
 // checkSize refuses a table that cannot fit in memory. It comes before all work on pairs of columns.
-func checkSize(t *table.Table, method string) error {
+func checkSize(t *table.Table, method string, sparse bool) error {
 	const bytesPerPair = 4 * 8 // the matrices of the answer, which cover constant columns too
-	columns := len(t.Columns)
+	columns, advice := len(t.Columns), "choose fewer columns with `columns` or `exclude`"
 	needed := bytesPerPair * float64(columns) * float64(columns)
 	if method == pairnet.Architecture {
 		varying := 0
@@ -23,10 +23,16 @@ func checkSize(t *table.Table, method string) error {
 				varying++
 			}
 		}
-		needed = max(needed, evidence.BytesNeeded(t.Rows(), varying))
+		work := evidence.BytesNeeded(t.Rows(), varying)
+		if sparse {
+			needed = 0
+		} else if needed > work/2 {
+			advice += ", or let `discover` leave out its matrices with `sparse`"
+		}
+		needed += work
 	}
 	job := fmt.Sprintf("discovery on %d columns and %d rows", columns, t.Rows())
-	return usage.CheckMemory(job, needed, "choose fewer columns with `columns` or `exclude`")
+	return usage.CheckMemory(job, needed, advice)
 }
 
 func varies(values []float64) bool {

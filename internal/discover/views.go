@@ -57,7 +57,7 @@ func (method estimator) onColumns(ctx context.Context, t *table.Table, keep []in
 	if err != nil {
 		return estimate{}, err
 	}
-	found.probability, found.confounded = widened(found.probability, keep, len(t.Columns)), widened(found.confounded, keep, len(t.Columns))
+	found.widen(keep, len(t.Columns))
 	return found, nil
 }
 

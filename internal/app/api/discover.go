@@ -53,6 +53,7 @@ type Discovery struct {
 
 // Discover finds which column causes which.
 func (c *Client) Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
+	request.Reading.Thin = true
 	t, knowledge, err := c.open(ctx, request.Source)
 	if err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func (c *Client) Discover(ctx context.Context, request DiscoverRequest) (*Discov
 	}
 	answer := &Discovery{
 		Document: document, Edges: edges, Suggested: append([]etio.Suggestion{}, found.Suggested...),
-		Method: found.Method, RowCount: t.Rows(), RowsUsed: found.RowsUsed,
+		Method: found.Method, RowCount: rowCount(t), RowsUsed: found.RowsUsed,
 		Columns: columnsOf(t), SetAside: append([]table.SetAside{}, t.SetAside...), Warnings: c.Envelope(found.Warnings).Warnings,
 		Found: found, Table: t, UsedNames: options.UseNames,
 	}
@@ -90,10 +91,22 @@ func (c *Client) Discover(ctx context.Context, request DiscoverRequest) (*Discov
 	return answer, nil
 }
 
+// rowCount is that of the file, of which the table may be a sample.
+func rowCount(t *table.Table) int {
+	if t.Source != nil {
+		return t.Source.Rows
+	}
+	return t.Rows()
+}
+
 func columnsOf(t *table.Table) []Column {
 	columns := make([]Column, len(t.Columns))
 	for i, c := range t.Columns {
 		columns[i] = Column{Name: c.Name, Kind: c.Kind}
+		if t.Source != nil {
+			columns[i].Missing = t.Source.Missing[i]
+			continue
+		}
 		for _, x := range c.Values {
 			if math.IsNaN(x) {
 				columns[i].Missing++

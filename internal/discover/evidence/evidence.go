@@ -73,15 +73,15 @@ func Compute(ctx context.Context, t *table.Table, options Options) (*Evidence, e
 	if err := s.impute(work); err != nil {
 		return nil, err
 	}
-	covariance, err := s.covariance(work)
+	survey, err := s.survey(work)
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := s.screen(work, covariance)
+	candidates, err := s.screen(work, survey)
 	if err != nil {
 		return nil, err
 	}
-	searches, err := s.searchOrders(work, covariance, candidates, options.Start)
+	searches, err := s.searchOrders(work, survey, candidates, options.Start)
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +94,9 @@ func Compute(ctx context.Context, t *table.Table, options Options) (*Evidence, e
 		return nil, err
 	}
 	pairs = refined[0].withInteracting(pairs)
-	e, partials := s.layOut(pairs), s.partials(covariance)
+	e, partials := s.layOut(pairs), s.partials(survey.whole)
 	if options.Version >= TraitsVersion {
-		if err := s.describeTraits(work, e, covariance, partials); err != nil {
+		if err := s.describeTraits(work, e, survey, partials); err != nil {
 			return nil, err
 		}
 	}

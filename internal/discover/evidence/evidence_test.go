@@ -102,7 +102,7 @@ func TestEverySearchFindsAColliderWithATail(t *testing.T) {
 		x[2] = x[0] - x[1] + r.NormFloat64()
 		x[3] = x[2] + r.NormFloat64()
 	})
-	c, _ := s.covariance(alone(t))
+	c, _ := s.survey(alone(t))
 	candidates, _ := s.screen(alone(t), c)
 	for start := range uint64(8) {
 		searches, err := s.searchOrders(alone(t), c, candidates, start)

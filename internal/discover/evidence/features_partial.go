@@ -17,7 +17,7 @@ type partials struct {
 func (s *sample) partials(c *covariance) *partials {
 	const rowsPerColumn, ridge = 4, 1e-4
 	size, p := len(s.columns), &partials{}
-	if s.rows < rowsPerColumn*size {
+	if c == nil || s.rows < rowsPerColumn*size {
 		return p
 	}
 	for f := range p.precision {

@@ -41,14 +41,15 @@ func (s *sample) impute(work workforce) error {
 	regression := newRegression(s, normal)
 	random := rand.New(rand.NewPCG(0, 0))
 	for range imputeRounds {
-		covariance, err := s.covariance(work)
+		survey, err := s.survey(work)
 		if err != nil {
 			return err
 		}
 		predictors := make([][]int, len(s.columns))
 		if err := work.each("filling gaps", len(s.columns), func(_, target int) error {
 			if s.columns[target].observed != nil {
-				predictors[target] = s.blanket(covariance, target, blanketModel, 0, imputePredictors)
+				pool, c := survey.pool(target)
+				predictors[target] = s.blanket(c, target, pool, blanketModel, 0, imputePredictors)
 			}
 			return nil
 		}); err != nil {

@@ -11,7 +11,7 @@ import (
 // refinedOf runs the steps of Compute up to the refinement.
 func refinedOf(t *testing.T, s *sample) ([]pair, []*refinement) {
 	t.Helper()
-	c, _ := s.covariance(alone(t))
+	c, _ := s.survey(alone(t))
 	candidates, _ := s.screen(alone(t), c)
 	searches, _ := s.searchOrders(alone(t), c, candidates, 0)
 	pairs := s.choosePairs(candidates, searches)

@@ -45,12 +45,12 @@ func (r *search) gain(from, to int) float64 {
 
 // searchOrders runs BOSS (Andrews et al. 2023) under each model: every column in turn moves to the
 // place in the order that gives the best score.
-func (s *sample) searchOrders(work workforce, c *covariance, candidates [][]int, start uint64) ([]*search, error) {
+func (s *sample) searchOrders(work workforce, v *survey, candidates [][]int, start uint64) ([]*search, error) {
 	searches := make([]*search, len(searchModels))
 	return searches, work.each("searching causal orders", len(searches), func(_, i int) error {
 		o := newOrdering(len(s.columns), start)
 		for target := range s.columns {
-			o.finders = append(o.finders, s.newParentFinder(c, searchModels[i], target, candidates[target]))
+			o.finders = append(o.finders, s.newParentFinder(v.around(target), searchModels[i], target, candidates[target]))
 		}
 		if err := o.optimise(work.ctx); err != nil {
 			return err

@@ -1,9 +1,10 @@
 package evidence
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 const (
@@ -18,19 +19,20 @@ var (
 )
 
 // screen returns each column's candidate neighbours, sorted. The relation is symmetric.
-func (s *sample) screen(work workforce, c *covariance) ([][]int, error) {
+func (s *sample) screen(work workforce, v *survey) ([][]int, error) {
 	chosen := make([][]int, len(s.columns))
 	if err := work.each("screening pairs", len(s.columns), func(_, target int) error {
 		if len(s.columns) <= unscreenedColumns {
 			chosen[target] = s.others(target)
 			return nil
 		}
+		pool, c := v.pool(target)
 		chosen[target] = slices.Concat(
-			s.blanket(c, target, blanketModel, 6, maxBlanket),
-			s.blanket(c, target, linearModel, 3, maxBlanket),
-			s.closest(c, target, 6))
-		for _, other := range s.others(target) {
-			if s.required(other, target) {
+			s.blanket(c, target, pool, blanketModel, 6, maxBlanket),
+			s.blanket(c, target, pool, linearModel, 3, maxBlanket),
+			closest(c, target, pool, 6))
+		for other := range s.columns {
+			if s.constraints != nil && s.required(other, target) {
 				chosen[target] = append(chosen[target], other)
 			}
 		}
@@ -51,7 +53,7 @@ func (s *sample) screen(work workforce, c *covariance) ([][]int, error) {
 		slices.Sort(candidates[a])
 		candidates[a] = slices.Compact(candidates[a])
 	}
-	return candidates, nil
+	return candidates, v.narrow(work, candidates)
 }
 
 func (s *sample) others(target int) []int {
@@ -64,12 +66,11 @@ func (s *sample) others(target int) []int {
 	return others
 }
 
-// blanket estimates a column's Markov blanket by forward selection. It takes at least `least`
+// blanket estimates a column's Markov blanket by forward selection among others. It takes at least `least`
 // columns, and then more while they help beyond what the best of so many would by chance.
-func (s *sample) blanket(c *covariance, target int, m model, least, most int) []int {
-	others := s.others(target)
+func (s *sample) blanket(c *covariance, target int, others []int, m model, least, most int) []int {
 	selection := newSelector(c, m, target, others)
-	threshold := 2*float64(len(m.regressors)*len(m.responses)) + 2*math.Log(float64(len(others))) + 2
+	threshold := 2*float64(len(m.regressors)*len(m.responses)) + 2*math.Log(float64(len(s.columns)-1)) + 2
 	taken := make([]bool, len(others))
 	var blanket []int
 	for len(blanket) < min(most, len(others), s.rows/(3*len(m.regressors))) {
@@ -92,16 +93,15 @@ func (s *sample) blanket(c *covariance, target int, m model, least, most int) []
 }
 
 // closest returns the columns that say most about the target each on its own, or that it says most about.
-func (s *sample) closest(c *covariance, target, count int) []int {
-	strength := make([]float32, len(s.columns))
+func closest(c *covariance, target int, others []int, count int) []int {
+	strengths := make([]float32, len(others))
 	for f := normal; f <= p3; f++ {
-		for term, correlation := range c.Row(c.index(target, f)) {
-			if term%searchFunctions != value {
-				strength[term/searchFunctions] += correlation * correlation
+		row := c.Row(c.index(target, f))
+		for i, other := range others {
+			for _, correlation := range row[c.index(other, normal):][:p3-normal+1] {
+				strengths[i] += correlation * correlation
 			}
 		}
 	}
-	others := s.others(target)
-	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(strength[b], strength[a]) })
-	return others[:count]
+	return linalg.Pick(others, largest(strengths, count))
 }

@@ -9,18 +9,18 @@ const (
 	PairTraitWidth = 32
 )
 
-func (s *sample) describeTraits(work workforce, e *Evidence, c *covariance, partials *partials) error {
+func (s *sample) describeTraits(work workforce, e *Evidence, v *survey, partials *partials) error {
 	e.NodeTraits = make([]float32, len(s.columns)*NodeTraitWidth)
 	e.PairTraits = make([]float32, len(e.From)*PairTraitWidth)
 	e.Unrelated = make([]bool, len(e.From))
 	return work.each("describing traits", len(s.columns), func(_, i int) error {
-		own, neighbours := s.columns[i], e.To[e.First[i]:e.First[i+1]]
+		own, neighbours, c := s.columns[i], e.To[e.First[i]:e.First[i+1]], v.around(i)
 		row, scratch := make(features, 0, NodeTraitWidth), make([]float64, len(own.recorded.level))
 		own.recorded.describe(&row, own.categorical)
 		row.flag(own.source == Context)
 		row.flag(own.categorical && own.distinct > 2)
 		row.flag(own.distinct <= 2)
-		s.describeStanding(&row, c, partials, i)
+		s.describeStanding(&row, v.standing(i), partials, i)
 		var all triads
 		for k, j := range neighbours {
 			var pairRow features
@@ -48,18 +48,13 @@ func (c *covariance) correlation(a, b int) float64 {
 
 // describeStanding tells how much the other columns say of one. Effects tend to be the more
 // predictable (Reisach et al. 2023), and a randomised column is unrelated to most.
-func (s *sample) describeStanding(row *features, c *covariance, partials *partials, i int) {
-	var squares, strongest, related, unexplained float64
-	for _, j := range s.others(i) {
-		r := c.correlation(i, j)
-		squares, strongest = squares+r*r, max(strongest, r*r)
-		related += r * r * c.samples / (r*r*c.samples + 6)
-	}
+func (s *sample) describeStanding(row *features, t standing, partials *partials, i int) {
+	unexplained := 0.0
 	if precision := partials.precision[normal]; precision != nil {
 		unexplained = math.Log(precision.Row(i)[i])
 	}
 	others := float64(len(s.columns) - 1)
-	row.add(12*math.Sqrt(squares/others), 6*math.Sqrt(strongest), 6*related/others, 6*math.Sqrt(max(0, unexplained)), 6/others)
+	row.add(12*math.Sqrt(t.squares/others), 6*math.Sqrt(t.strongest), 6*t.related/others, 6*math.Sqrt(max(0, unexplained)), 6/others)
 }
 
 // describeAssociation gives the pair's dependence, straight and curved, and reports whether there is

@@ -45,16 +45,28 @@ func (e Evidence) Weigh(probability [][]float64) [][]float64 {
 	}
 	for i := range probability {
 		for j := range i {
-			forward, reverse, odds := probability[i][j], probability[j][i], e.odds(i, j)
-			if forward == 0 || reverse == 0 || odds == 1 {
-				continue
-			}
-			linked := min(1, forward+reverse)
-			weighed[i][j] = linked * forward / (forward + reverse/odds)
-			weighed[j][i] = linked * reverse / (reverse + forward*odds)
+			weighed[i][j], weighed[j][i] = e.weigh(i, j, probability[i][j], probability[j][i])
 		}
 	}
 	return weighed
+}
+
+// WeighPairs is Weigh for a list of pairs.
+func (e Evidence) WeighPairs(pairs []graph.Pair) []graph.Pair {
+	weighed := slices.Clone(pairs)
+	for i, p := range pairs {
+		weighed[i].Reverse, weighed[i].Forward = e.weigh(p.B, p.A, p.Reverse, p.Forward)
+	}
+	return weighed
+}
+
+func (e Evidence) weigh(i, j int, forward, reverse float64) (_, _ float64) {
+	odds := e.odds(i, j)
+	if forward == 0 || reverse == 0 || odds == 1 {
+		return forward, reverse
+	}
+	linked := min(1, forward+reverse)
+	return linked * forward / (forward + reverse/odds), linked * reverse / (reverse + forward*odds)
 }
 
 // Suggestion is the order that two linked columns' names suggest.

@@ -87,16 +87,18 @@ func (p *Prediction) doubt(strangeness []float64) {
 		if own > 0 {
 			p.Unfamiliar = append(p.Unfamiliar, i)
 		}
-		for j, other := range strangeness[:i] {
-			linked := p.Probability[i][j] + p.Probability[j][i]
-			if worst := max(own, other); worst > 0 && linked > 0 {
-				direction := tempered(p.Probability[i][j]/linked, 2+worst)
-				if linked > 0.5 {
-					linked = tempered(linked, 2+worst)
-				}
-				p.Probability[i][j], p.Probability[j][i] = linked*direction, linked*(1-direction)
-			}
+	}
+	for i := range p.Pairs {
+		pair := &p.Pairs[i]
+		linked, worst := pair.Forward+pair.Reverse, max(strangeness[pair.A], strangeness[pair.B])
+		if worst <= 0 || linked == 0 {
+			continue
 		}
+		direction := tempered(pair.Reverse/linked, 2+worst)
+		if linked > 0.5 {
+			linked = tempered(linked, 2+worst)
+		}
+		pair.Forward, pair.Reverse = linked*(1-direction), linked*direction
 	}
 }
 

@@ -43,19 +43,14 @@ func TestFamiliarityLearnsItsOwnPrior(t *testing.T) {
 
 func TestDoubtLowersConfidenceAndKeepsEdgesAndKnowledge(t *testing.T) {
 	// Column 0 is unfamiliar. 0 → 3 is required, and 4 → 0 forbidden.
-	p := &Prediction{Probability: [][]float64{
-		{0, 0.81, 0.2, 1, 0.9},
-		{0.09, 0, 0.95, 0, 0},
-		{0.2, 0.01, 0, 0, 0},
-		{0, 0, 0, 0, 0},
-		{0, 0, 0, 0, 0},
+	p := &Prediction{Pairs: []graph.Pair{
+		{B: 1, Forward: 0.81, Reverse: 0.09}, {B: 2, Forward: 0.2, Reverse: 0.2}, {A: 1, B: 2, Forward: 0.95, Reverse: 0.01}, {B: 3, Forward: 1}, {B: 4, Forward: 0.9},
 	}}
 	p.doubt([]float64{1e-12, -1, -1, -1, -1})
 	// Odds of 9 become odds of 3.
-	want := [][]float64{{0, 0.75 * 0.75, 0.2, 1, 0.75}, {0.75 * 0.25, 0, 0.95, 0, 0}, {0.2, 0.01, 0, 0, 0}, make([]float64, 5), make([]float64, 5)}
-	for i, row := range p.Probability {
-		if !slices.EqualFunc(row, want[i], func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
-			t.Errorf("row %d is %v, want %v", i, row, want[i])
+	for i, want := range [][2]float64{{0.75 * 0.75, 0.75 * 0.25}, {0.2, 0.2}, {0.95, 0.01}, {1, 0}, {0.75, 0}} {
+		if pair := p.Pairs[i]; math.Abs(pair.Forward-want[0]) > 1e-9 || math.Abs(pair.Reverse-want[1]) > 1e-9 {
+			t.Errorf("%+v, want %v", pair, want)
 		}
 	}
 	if !slices.Equal(p.Unfamiliar, []int{0}) {

@@ -71,7 +71,8 @@ func TestOnlyANetworkTrainedOnTheSecondScaleIsShownIt(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			answers[i] = slices.Concat(prediction.Probability...)
+			probability, _ := prediction.Matrices()
+			answers[i] = slices.Concat(probability...)
 		}
 		if same := slices.Equal(answers[0], answers[1]); same != wantSame {
 			t.Errorf("%d columns: the answers are the same: %v", columns, same)

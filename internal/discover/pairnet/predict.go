@@ -32,15 +32,6 @@ func Load(content []byte) (*Network, error) {
 	return task.network, weights.Load(task.network.params)
 }
 
-// Prediction holds matrices over the table's columns, indexed [cause][effect].
-type Prediction struct {
-	Probability, Confounded [][]float64
-	// Unfamiliar lists the columns that are unlike those of the training tables.
-	Unfamiliar []int
-	// Split marks the columns whose values fall into groups very far apart.
-	Split []bool
-}
-
 // Predict averages the network's answers over searches from that many starts, the first of which is
 // options.Start.
 func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
@@ -48,8 +39,8 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 	if err != nil {
 		return nil, err
 	}
-	excluded := excludedPairs(options.Constraints, len(t.Columns))
-	if excluded == nil {
+	constraints := options.Constraints
+	if !excludesAny(constraints, len(t.Columns)) {
 		return found, nil
 	}
 	// The network is not shown a pair that the knowledge forbids both ways, so it is asked again without
@@ -60,24 +51,30 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options evidence.
 	if err != nil {
 		return nil, err
 	}
-	for _, pair := range excluded {
-		i, j := pair[0], pair[1]
-		hidden := max(free.Confounded[i][j], free.Probability[i][j]+free.Probability[j][i])
-		found.Confounded[i][j], found.Confounded[j][i] = hidden, hidden
+	found.Pairs = slices.DeleteFunc(found.Pairs, func(pair graph.Pair) bool { return excludes(constraints, pair.A, pair.B) })
+	for _, pair := range free.Pairs {
+		if excludes(constraints, pair.A, pair.B) {
+			found.Pairs = append(found.Pairs, graph.Pair{A: pair.A, B: pair.B, Confounded: max(pair.Confounded, pair.Forward+pair.Reverse)})
+		}
 	}
+	slices.SortFunc(found.Pairs, graph.ComparePairs)
 	return found, nil
 }
 
-// excludedPairs returns the pairs that may be linked in neither direction.
-func excludedPairs(constraints *graph.Constraints, columns int) (pairs [][2]int) {
-	for i := range columns {
-		for j := range i {
-			if constraints.Forbidden(i, j) && constraints.Forbidden(j, i) {
-				pairs = append(pairs, [2]int{i, j})
+// excludes reports whether a pair may be linked in neither direction.
+func excludes(constraints *graph.Constraints, a, b int) bool {
+	return constraints.Forbidden(a, b) && constraints.Forbidden(b, a)
+}
+
+func excludesAny(constraints *graph.Constraints, columns int) bool {
+	for b := range columns {
+		for a := range b {
+			if excludes(constraints, a, b) {
+				return true
 			}
 		}
 	}
-	return pairs
+	return false
 }
 
 // average is Predict for the pairs that the knowledge leaves open. Every second search sees skewed
@@ -85,7 +82,7 @@ func excludedPairs(constraints *graph.Constraints, columns int) (pairs [][2]int)
 // deserves less trust.
 func (n *Network) average(ctx context.Context, t *table.Table, options evidence.Options, starts int) (*Prediction, error) {
 	columns := len(t.Columns)
-	mean, strangeness := &Prediction{Probability: square(columns), Confounded: square(columns), Split: make([]bool, columns)}, make([]float64, columns)
+	mean, strangeness := &Prediction{Split: make([]bool, columns)}, make([]float64, columns)
 	var tape nn.Tape
 	asGiven := 0.0
 	options.Version = n.config.Evidence
@@ -108,7 +105,7 @@ func (n *Network) average(ctx context.Context, t *table.Table, options evidence.
 		if !isFinite(found.logits) || found.revision != nil && !isFinite(found.revision) {
 			return nil, errors.New("the network's answer is not a number: its weights are unusable")
 		}
-		mean.add(found, 1/float64(starts))
+		mean.verdicts = append(mean.verdicts, newVerdict(found, columns))
 		if n.familiarity != nil && !options.Unskew {
 			n.familiarity.addStrangeness(&tape, in, strangeness)
 			asGiven++
@@ -120,6 +117,7 @@ func (n *Network) average(ctx context.Context, t *table.Table, options evidence.
 		}
 	}
 	floats.Scale(1/max(1, asGiven), strangeness)
+	mean.gather()
 	mean.doubt(strangeness)
 	return mean, nil
 }
@@ -130,41 +128,3 @@ func isFinite(logits *nn.Tensor) bool {
 
 // canUnskew excludes a lone pair, whose direction shows only in the shapes that a new scale would remove.
 func (n *Network) canUnskew(t *table.Table) bool { return n.config.Unskewed > 0 && len(t.Columns) > 2 }
-
-func (p *Prediction) add(found answer, share float64) {
-	// A pair that screening left out is less likely than any that its columns kept.
-	const mostForScreened = 1e-3
-	in, columns := found.in, len(p.Probability)
-	described, weakest := make([]bool, columns*columns), make([]float64, columns)
-	for i := range weakest {
-		weakest[i] = mostForScreened
-	}
-	for pair := range in.From {
-		if !in.isOwn(pair) {
-			continue
-		}
-		states, confounded := found.states(pair), found.confounded(pair)
-		for direction, q := range [2]int{pair, in.Reverse[pair]} {
-			from, to := in.Columns[in.From[q]], in.Columns[in.To[q]]
-			p.Probability[from][to] += share * states[forward+direction]
-			p.Confounded[from][to] += share * confounded
-			described[from*columns+to] = true
-			weakest[from] = min(weakest[from], states[forward]+states[backward])
-		}
-	}
-	for from, row := range p.Probability {
-		for to := range row {
-			if from != to && !described[from*columns+to] {
-				row[to] += share * min(weakest[from], weakest[to]) / 2
-			}
-		}
-	}
-}
-
-func square(size int) [][]float64 {
-	cells, rows := make([]float64, size*size), make([][]float64, size)
-	for i := range rows {
-		rows[i] = cells[i*size : (i+1)*size : (i+1)*size]
-	}
-	return rows
-}

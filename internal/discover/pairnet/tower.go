@@ -68,15 +68,30 @@ func newTower(p *nn.Params, prefix string, c towerSizes) *tower {
 
 // forward returns each pair's logits, and the last state that they are read from.
 func (w *tower) forward(t *nn.Tape, in *input, nodeInput, pairInput *nn.Tensor) (logits, states *nn.Tensor) {
+	mark := t.Mark()
 	nodes := w.nodeInput.Forward(t, nodeInput)
 	both := w.pairInput.Forward(t, pairInput)
 	hidden := t.ReLU(t.Add(foldReverse(t, both, in), w.inputEnds.forward(t, nodes, in)))
 	pairs := w.inputOutput.Forward(t, hidden)
 	for i := range w.blocks {
+		pairs, nodes = keepOnly(t, mark, pairs, nodes)
 		pairs, nodes = w.blocks[i].forward(t, pairs, nodes, in)
 	}
-	states = w.norm.Forward(t, pairs)
+	states = t.Keep(mark, w.norm.Forward(t, pairs))
 	return w.head.Forward(t, states), states
+}
+
+// keepOnly frees all else that inference has made since the mark. The nodes are older than the pairs, so
+// moving them down overwrites nothing that is still needed.
+func keepOnly(t *nn.Tape, mark nn.Mark, pairs, nodes *nn.Tensor) (_, _ *nn.Tensor) {
+	if t.Recording() {
+		return pairs, nodes
+	}
+	rows, width, data := pairs.Rows, pairs.Cols, pairs.Data
+	nodes = t.Keep(mark, nodes)
+	pairs = t.New(rows, width)
+	copy(pairs.Data, data)
+	return pairs, nodes
 }
 
 func (e *ends) forward(t *nn.Tape, nodes *nn.Tensor, in *input) *nn.Tensor {
