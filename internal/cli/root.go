@@ -21,20 +21,21 @@ const (
 	exitInterrupted = 130
 )
 
+// commands lists them in the order of the help.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		discoverCommand(),
+		effectCommand(),
+		serveCommand(),
+		reportCommand(),
+		checkCommand(),
+		compareCommand(),
+		explainCommand(),
 		fitCommand(),
 		sampleCommand(),
-		noiseCommand(),
 		counterfactualCommand(),
-		effectCommand(),
-		explainCommand(),
-		compareCommand(),
+		noiseCommand(),
 		embedCommand(),
-		checkCommand(),
-		reportCommand(),
-		serveCommand(),
 		drawCommand(),
 		simulateCommand(),
 		trainCommand(),
@@ -66,7 +67,7 @@ func run(ctx context.Context, subcommands []*cobra.Command, args []string, stdin
 		},
 	}
 	registerClient(root)
-	root.AddCommand(subcommands...)
+	arrangeHelp(root, subcommands)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/app/pages"
 	"github.com/etio/etio/internal/app/report"
 	"github.com/etio/etio/internal/app/report/reporttest"
 	"github.com/etio/etio/table"
@@ -22,11 +23,11 @@ func TestPageHoldsTheKnownAnswers(t *testing.T) {
 	page, html := reporttest.Build(t, data, reporttest.Graph(data), 100)
 
 	var signs []int
-	for _, l := range page.Links {
+	for _, l := range page.Data.Graph.Links {
 		signs = append(signs, l.Sign)
 	}
-	if !slices.Equal(signs, []int{1, -1, 0, 1, 0}) || page.Edges != 4 || page.Undecided != 1 || page.Links[4].Mechanism != nil {
-		t.Errorf("links: %+v", page.Links)
+	if !slices.Equal(signs, []int{1, -1, 0, 1, 0}) || page.Edges != 4 || page.Undecided != 1 || len(page.Data.Mechanisms) != 4 {
+		t.Errorf("links: %+v", page.Data.Graph.Links)
 	}
 	slopes := map[[2]int]float64{}
 	for _, w := range page.Data.WhatIfs {
@@ -42,7 +43,7 @@ func TestPageHoldsTheKnownAnswers(t *testing.T) {
 	if path := page.Data.Path; path[dose][side] != 1 || path[side][dose] != 0 || math.Abs(path[right][left]-0.5) > 0.1 {
 		t.Errorf("paths: %v", path)
 	}
-	for _, c := range page.Columns {
+	for _, c := range page.Data.Columns {
 		distance := 0.0
 		for bin := range c.Real {
 			distance += math.Abs(c.Real[bin]-c.Generated[bin]) / 2
@@ -51,8 +52,8 @@ func TestPageHoldsTheKnownAnswers(t *testing.T) {
 			t.Errorf("%s: distance %.2f, %d points, bins %v", c.Name, distance, len(c.Points), c.Bins)
 		}
 	}
-	if page.Columns[side].Missing != 30 || page.Check.Verdict != etio.Consistent {
-		t.Errorf("missing %d, check %+v", page.Columns[side].Missing, page.Check)
+	if page.Data.Columns[side].Missing != 30 || page.Check.Verdict != etio.Consistent {
+		t.Errorf("missing %d, check %+v", page.Data.Columns[side].Missing, page.Check)
 	}
 
 	if strings.Count(html, "<script") != 2 || strings.Contains(html, "<img") || strings.Contains(html, "<b>") {
@@ -70,7 +71,7 @@ func TestPageHoldsTheKnownAnswers(t *testing.T) {
 
 func TestTooWideATableIsRefused(t *testing.T) {
 	wide := &table.Table{}
-	for c := range report.MaxColumns + 1 {
+	for c := range pages.MaxColumns + 1 {
 		wide.Columns = append(wide.Columns, table.Column{Name: fmt.Sprint(c), Values: reporttest.Table().Columns[dose].Values})
 	}
 	model, err := etio.Fit(t.Context(), wide, etio.FitOptions{Graph: &graph.Graph{}, OnDemand: true})

@@ -65,9 +65,6 @@ func (n *Network) Probabilities(ctx context.Context, t *table.Table) ([][]float6
 		defer n.tapes.Put(tape)
 		tape.Reset(n.params.Data, nil)
 		in := n.newInput(samples[job/len(orders)], orders[job%len(orders)])
-		if n.config.FlipSigns {
-			in = in.flipped(tape, 0)
-		}
 		answers[job], err = n.marginals(ctx, tape, n.encode(tape, in))
 		return err
 	})

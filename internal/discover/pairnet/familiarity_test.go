@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/learn/nn"
 	"github.com/etio/etio/sim"
 )

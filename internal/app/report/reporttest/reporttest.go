@@ -69,8 +69,8 @@ func Graph(t *table.Table) *graph.Graph {
 // Build returns the page and its HTML. A nil graph is discovered.
 func Build(t *testing.T, data *table.Table, g *graph.Graph, points int) (*report.Page, string) {
 	t.Helper()
-	options := report.Options{Title: ScriptName, Fit: etio.FitOptions{Graph: g, Mechanisms: "kernel"}, Points: points}
-	model, err := etio.Fit(t.Context(), data, options.Fit)
+	options := report.Options{Title: ScriptName, Points: points}
+	model, err := etio.Fit(t.Context(), data, etio.FitOptions{Graph: g, Mechanisms: "kernel"})
 	if err != nil {
 		t.Fatal(err)
 	}
