@@ -66,18 +66,24 @@ func (n *Network) embedNode(parents [][]float64, child []float64) Embedding {
 	return embedding
 }
 
-func (n *Network) embedTable(columns [][]float64, parents [][]int) []Embedding {
+func (n *Network) embedTable(columns [][]float64, parents [][]int) (embeddings []Embedding) {
 	columns = n.thin(columns...)
-	embeddings := make([]Embedding, len(columns))
 	n.infer(func(p pass) {
 		c := n.encoder.embed(p, n.encoder.encode(p.Tape, stack(p.Tape, columns, len(columns[0])), parents), parents)
-		for i, list := range parents {
-			embeddings[i] = Embedding{
-				Node: slices.Clone(c.nodes.Row(i)), Parents: cloneRows(c.sources, list),
-				Linear: make([]float64, len(list)+1), Scale: 1,
-			}
-		}
+		embeddings = embeddingsOf(c.nodes, parents)
 	})
+	return embeddings
+}
+
+// embeddingsOf cuts up the paper's μ, which has a row for each variable.
+func embeddingsOf(codes *nn.Tensor, parents [][]int) []Embedding {
+	embeddings := make([]Embedding, len(parents))
+	for i, list := range parents {
+		embeddings[i] = Embedding{
+			Node: slices.Clone(codes.Row(i)), Parents: cloneRows(codes, list),
+			Linear: make([]float64, len(list)+1), Scale: 1,
+		}
+	}
 	return embeddings
 }
 

@@ -1,7 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -18,6 +20,14 @@ type namedPrior struct {
 	// families take turns, as in the paper, since the graph decides much of the error.
 	families       []*sim.Prior
 	name, identity string
+}
+
+func loadAdditivePriors(file experiment, nodes []yaml.Node, variables int) ([]namedPrior, error) {
+	return readList(file.root, "priors", nodes, func(_ yaml.Node, node *yaml.Node) (namedPrior, string, error) {
+		prior, err := loadAdditivePrior(node, file.folder, variables)
+		prior.name = cmp.Or(node.Value, fmt.Sprint("prior at line ", node.Line))
+		return prior, prior.name, err
+	})
 }
 
 // loadAdditivePrior draws a small table, so that a prior that cannot serve fails now.

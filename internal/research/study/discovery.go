@@ -33,6 +33,7 @@ type seriesSpec struct {
 	// Train is a prior, or sameAsTest.
 	Train    yaml.Node `yaml:"train"`
 	Datasets int       `yaml:"datasets"`
+	Network  yaml.Node `yaml:"network"`
 	Method   string    `yaml:"method"`
 }
 
@@ -186,6 +187,8 @@ func (p discoveryReader) series(spec seriesSpec, node *yaml.Node, tests []test) 
 		return s, strictyaml.Errorf(node, "a series has either train or method")
 	case datasets != node && (spec.Method != "" || spec.Datasets < 1 || spec.Datasets > maxTables):
 		return s, strictyaml.Errorf(datasets, "datasets goes with train, and is from 1 to %d", maxTables)
+	case spec.Method != "" && !spec.Network.IsZero():
+		return s, strictyaml.Errorf(&spec.Network, "network goes with train")
 	case spec.Method != "" && !slices.Contains(etio.MethodNames(), spec.Method):
 		return s, strictyaml.Errorf(strictyaml.Find(node, "method"), "%w", suggest.Unknown("method", spec.Method, etio.MethodNames()))
 	case spec.Train.Value == sameAsTest && slices.ContainsFunc(tests, func(t test) bool { return t.prior == nil }):
@@ -206,7 +209,7 @@ func (p discoveryReader) bar(s series, t test) (bar, error) {
 	if prior == nil {
 		prior, label = t.prior, t.name
 	}
-	trained, err := p.addNetwork(prior, s.Datasets, p.columns, label)
+	trained, err := p.addNetwork(prior, s.seriesSpec, p.columns, label)
 	if err != nil {
 		return bar{}, err
 	}

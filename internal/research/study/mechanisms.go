@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -67,11 +66,7 @@ func planMechanisms(p *plan, file experiment) (*figure, error) {
 	if err := spec.check(file); err != nil {
 		return nil, err
 	}
-	priors, err := readList(file.root, "priors", spec.Priors, func(_ yaml.Node, node *yaml.Node) (namedPrior, string, error) {
-		prior, err := loadAdditivePrior(node, file.folder, slices.Min(spec.Variables))
-		prior.name = cmp.Or(node.Value, fmt.Sprint("prior at line ", node.Line))
-		return prior, prior.name, err
-	})
+	priors, err := loadAdditivePriors(file, spec.Priors, slices.Min(spec.Variables))
 	if err != nil {
 		return nil, err
 	}

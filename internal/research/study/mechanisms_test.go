@@ -129,3 +129,18 @@ func TestBadMechanismExperimentsFailBeforeAnyWork(t *testing.T) {
 		}
 	}
 }
+
+func TestADecoderFittedFromScratchFindsTheMechanisms(t *testing.T) {
+	stage := func(name string) string {
+		return `{architecture: condfip, prior: lin-in, variables: 3, rows: 40, steps: 1, network: {stage: ` + name + `, context: 20, queries: 4,
+  width: 16, hidden: 16, heads: 1, head_size: 16, encoder_layers: 1, noise_head: 4, embedding_layers: 0, decoder_layers: 1}}`
+	}
+	file := writeFile(t, "mine.yaml", `{format: 1, kind: amortization, variables: 3, rows: [200], priors: [{base: linear-gauss, graphs: chain}],
+  encoder: `+stage("encoder")+`, decoder: `+stage("decoder")+`}`)
+	bars := barsOf(t, mustRun(t, Options{Experiments: []string{file}, Scale: "quick", Output: t.TempDir()}).Results)
+	of := func(series string) float64 { return bars["noise/prior at line 1/"+series] }
+	// One step of training leaves the other network as good as blind.
+	if !(of(shippedSeries) > 0 && of(scratchSeries) < of(meanSeries)/3 && of(amortizedSeries) > of(meanSeries)/2) {
+		t.Errorf("the errors are %v", bars)
+	}
+}

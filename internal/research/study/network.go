@@ -37,9 +37,9 @@ func checkRecipe(recipe *train.Recipe) error {
 	return err
 }
 
-// addNetwork plans the scale's recipe on a prior. Datasets, unless 0, replaces the size of its
-// pool; a larger pool gets more steps in proportion.
-func (p *plan) addNetwork(prior *sim.Prior, datasets, columns int, name string) (*network, error) {
+// addNetwork plans the scale's recipe on a prior, with a series' own network and size of pool, if it
+// has them. A larger pool gets more steps in proportion.
+func (p *plan) addNetwork(prior *sim.Prior, spec seriesSpec, columns int, name string) (*network, error) {
 	identity, err := identify(prior)
 	if err != nil {
 		return nil, err
@@ -50,15 +50,21 @@ func (p *plan) addNetwork(prior *sim.Prior, datasets, columns int, name string) 
 		return nil, err
 	}
 	recipe.Prior, recipe.Seed = *document.Content[0], recipe.Seed+p.options.Seed
+	if !spec.Network.IsZero() {
+		recipe.Network = spec.Network
+	}
 	var config csiva.Config
-	if err := recipe.Network.Decode(&config); err != nil {
+	if err := recipe.DecodeNetwork(&config); err != nil {
 		return nil, err
 	}
 	config.Columns = columns
 	if err := recipe.Network.Encode(config); err != nil {
 		return nil, err
 	}
-	if usual := recipe.Pool.Size; datasets > 0 {
+	if err := checkRecipe(&recipe); err != nil {
+		return nil, err
+	}
+	if usual, datasets := recipe.Pool.Size, spec.Datasets; datasets > 0 {
 		if usual > 0 && datasets > usual {
 			recipe.Steps = recipe.Steps * datasets / usual
 		}
@@ -91,25 +97,29 @@ func (n *network) run(ctx context.Context, tell func(string)) (map[string]score,
 	return scores, nil
 }
 
-// train takes no step if an earlier study has finished the network.
 func (n *network) train(ctx context.Context, tell func(string)) (*csiva.Network, error) {
-	output := filepath.Join(n.folder, n.file)
-	if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
-		return nil, err
-	}
-	_, err := train.TrainerOf(csiva.NewTask)(ctx, &n.recipe, train.Options{Output: output, Progress: func(status train.Status) {
-		if status.Step%n.recipe.LogEvery == 0 {
-			tell(fmt.Sprintf("step %d of %d", status.Step, status.Steps))
-		}
-	}})
-	if err != nil {
-		return nil, err
-	}
-	weights, err := os.ReadFile(output)
+	options := train.Options{Output: filepath.Join(n.folder, n.file)}
+	weights, err := trainWeights(ctx, train.TrainerOf(csiva.NewTask), &n.recipe, options, tell)
 	if err != nil {
 		return nil, err
 	}
 	return csiva.Load(weights)
+}
+
+// trainWeights takes no step if an earlier study has finished the network.
+func trainWeights(ctx context.Context, trainer train.Trainer, recipe *train.Recipe, options train.Options, tell func(string)) ([]byte, error) {
+	if err := os.MkdirAll(filepath.Dir(options.Output), 0o777); err != nil {
+		return nil, err
+	}
+	options.Progress = func(status train.Status) {
+		if status.Step%recipe.LogEvery == 0 {
+			tell(fmt.Sprintf("step %d of %d", status.Step, status.Steps))
+		}
+	}
+	if _, err := trainer(ctx, recipe, options); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(options.Output)
 }
 
 func finderOf(trained *csiva.Network) finder {

@@ -64,9 +64,10 @@ type kind func(p *plan, file experiment) (*figure, error)
 
 func kinds() map[string]kind {
 	return map[string]kind{
-		"discovery":  planDiscovery,
-		"mechanisms": planMechanisms,
-		"realism":    planRealism,
+		"amortization": planAmortization,
+		"discovery":    planDiscovery,
+		"mechanisms":   planMechanisms,
+		"realism":      planRealism,
 	}
 }
 
