@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxVariables = 5000
+	maxVariables = 20_000
 	maxRows      = 10_000_000
 	maxCells     = 50_000_000
 )

@@ -73,7 +73,7 @@ func loadNetwork(content []byte, options Options) (string, estimator, error) {
 	}
 	switch architecture {
 	case pairnet.Architecture:
-		network, err := pairnet.Load(content)
+		network, err := pairnet.FromWeights(weights)
 		return architecture, pairnetEstimator(network, options), err
 	case csiva.Architecture:
 		network, err := csiva.Load(content)

@@ -52,15 +52,15 @@ func DependentRows(t *table.Table) []table.Warning {
 
 // rankScores returns standardised ranks, with NaN for no value, and the number of distinct values.
 func rankScores(values []float64) ([]float64, int) {
-	distinct := slices.Compact(slices.Sorted(slices.Values(Observed(values))))
-	scores := slices.Clone(values)
-	for row, value := range values {
-		if rank, found := slices.BinarySearch(distinct, value); found && !math.IsNaN(value) {
-			scores[row] = float64(rank)
+	scores, order, distinct := slices.Clone(values), linalg.Order(values), 0
+	for start, end := 0, 0; start < len(order); start, distinct = end, distinct+1 {
+		end = linalg.RunEnd(values, order, start)
+		for _, row := range order[start:end] {
+			scores[row] = float64(distinct)
 		}
 	}
 	Standardise(scores)
-	return scores, len(distinct)
+	return scores, distinct
 }
 
 // groups numbers the stretches of rows in which no column changes that the table is arranged by: one whose
@@ -74,18 +74,24 @@ func groups(t *table.Table, rows int) []int {
 	}
 	group := make([]int, rows)
 	for _, column := range columns {
-		counts, starts := map[uint64]float64{}, []int{}
-		for row, value := range column.Values[:rows] {
-			counts[math.Float64bits(value)]++
-			if row > 0 && math.Float64bits(value) != math.Float64bits(column.Values[row-1]) {
+		values, starts := column.Values[:rows], make([]int, 0, rows)
+		for row := 1; row < rows; row++ {
+			if math.Float64bits(values[row]) != math.Float64bits(values[row-1]) {
 				starts = append(starts, row)
 			}
+		}
+		if 2*len(starts) >= rows {
+			continue
+		}
+		counts := map[uint64]float64{}
+		for _, value := range values {
+			counts[math.Float64bits(value)]++
 		}
 		byChance := float64(rows)
 		for _, count := range counts {
 			byChance -= count * count / float64(rows)
 		}
-		if len(starts) < len(counts) && 2*len(starts) < rows || column.Levels != nil && float64(len(starts)) < byChance/2 {
+		if len(starts) < len(counts) || column.Levels != nil && float64(len(starts)) < byChance/2 {
 			for _, row := range starts {
 				group[row] = 1
 			}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/num/seeds"
 	"github.com/etio/etio/table"
 )
@@ -24,8 +25,11 @@ func RowsUsed(rows, columns int) int {
 
 // BytesNeeded estimates the peak memory of a discovery, the table and the answer included.
 func BytesNeeded(rows, columns int) float64 {
-	const perCell, perCellUsed, perPair, perColumn = 24, 200, 200, 400e3
+	const perCell, perCellUsed, perPair, perColumn, perWideColumn = 24, 200, 200, 400e3, 150e3
 	n, used, d := float64(rows), float64(RowsUsed(rows, columns)), float64(columns)
+	if columns > widestWhole {
+		return d * (perCell*n + perCellUsed*used + perWideColumn)
+	}
 	return d * (perCell*n + perCellUsed*used + perPair*d + perColumn)
 }
 
@@ -55,9 +59,9 @@ func newFingerprint(c *table.Column) fingerprint {
 				f.cells[row] = labels[int(value)]
 			}
 		}
-	} else if order := argsort(c.Values); len(order) > 0 {
+	} else if order := linalg.Order(c.Values); len(order) > 0 {
 		for start, end := 0, 0; start < len(order); start = end {
-			end = runEnd(c.Values, order, start)
+			end = linalg.RunEnd(c.Values, order, start)
 			for _, row := range order[start:end] {
 				f.cells[row] = uint32(start + end)
 			}
@@ -122,17 +126,17 @@ func lowestHashes(hashes []uint64, count int) []int {
 	for row, hash := range hashes {
 		keys[row] = float64(hash >> 11)
 	}
-	order := argsort(keys)
+	order := linalg.Order(keys)
 	if count < len(hashes) {
 		// Equal rows share a hash and would be all in or all out, which distorts a discrete table,
 		// so each further copy draws again.
 		for start, end := 0, 0; start < len(order); start = end {
-			end = runEnd(keys, order, start)
+			end = linalg.RunEnd(keys, order, start)
 			for copyIndex, row := range order[start+1 : end] {
 				keys[row] = float64(seeds.Scramble(hashes[row]+uint64(copyIndex)) >> 11)
 			}
 		}
-		order = argsort(keys)
+		order = linalg.Order(keys)
 	}
 	rows := make([]int, count)
 	for i := range rows {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/etio/etio/internal/num/kernel"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // The functions of a column's basis. Each has mean 0 and variance 1, or is all zeros where the column
@@ -71,7 +72,7 @@ func newRankScores(rows int) rankScores {
 
 // expand derives everything else from c.values.
 func (c *column) expand(scores *rankScores) {
-	c.order = argsort(c.values)
+	c.order = linalg.Order(c.values)
 	standard := newStandardiser(c.values, c.order)
 	for row, raw := range c.values {
 		c.basis[value][row] = float32(standard.of(raw))
@@ -83,7 +84,7 @@ func (c *column) expand(scores *rankScores) {
 
 	c.distinct, c.commonest = 0, 0
 	for start, end := 0, 0; start < len(c.order); start = end {
-		end = runEnd(c.values, c.order, start)
+		end = linalg.RunEnd(c.values, c.order, start)
 		mean := (*scores)[start] // tied rows share the mean of their ranks' scores
 		for rank := start + 1; rank < end; rank++ {
 			for f, score := range (*scores)[rank] {
@@ -143,7 +144,7 @@ func (c *column) discretise() {
 	c.bins, c.binCount, c.resolution = make([]uint8, rows), 0, [normal + 1]float64{}
 	group := -1
 	for start, end := 0, 0; start < rows; start = end {
-		end = runEnd(c.values, c.order, start)
+		end = linalg.RunEnd(c.values, c.order, start)
 		if next := groups * (start + end) / (2 * rows); next != group || c.distinct <= fewLevels {
 			group = next
 			c.binCount++
@@ -190,3 +191,5 @@ func dot(a, b []float32) float64 { return float64(kernel.Dot(a, b)) }
 func meanProduct(a, b []float32) float64 { return dot(a, b) / float64(len(a)) }
 
 func inverseRoot(x float64) float32 { return float32(1 / math.Sqrt(x)) }
+
+func rowAtQuantile(order []int32, q float64) int32 { return order[int(q*float64(len(order)-1)+0.5)] }

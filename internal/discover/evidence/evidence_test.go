@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
-	"pgregory.net/rapid"
 
 	"github.com/etio/etio/internal/num/seeds"
 	"github.com/etio/etio/sim"
@@ -39,23 +37,6 @@ func sampleOf(t *testing.T, rows, columns int, fill func(row []float64, random *
 }
 
 func alone(t *testing.T) workforce { return workforce{ctx: t.Context(), workers: 1} }
-
-func TestArgsortIsAStableSortWithoutNaN(t *testing.T) {
-	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{0, math.Copysign(0, -1), 1, 1 + 1e-12, math.NaN(), -1e300}))
-	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOf(number).Draw(t, "values")
-		var want []int32
-		for row, x := range values {
-			if !math.IsNaN(x) {
-				want = append(want, int32(row))
-			}
-		}
-		slices.SortStableFunc(want, func(a, b int32) int { return cmp.Compare(values[a], values[b]) })
-		if got := argsort(values); !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-	})
-}
 
 func TestSelectorAgreesWithLeastSquares(t *testing.T) {
 	s, nodes := sampleOf(t, 400, 4, func(x []float64, r *rand.Rand) {

@@ -3,6 +3,8 @@ package evidence
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 const (
@@ -92,7 +94,7 @@ func (c *column) matchDonors(prediction []float64, random *rand.Rand) {
 // by row. That rounding follows a row's own value, so it would put like donors side by side.
 func orderOfPredictions(prediction []float64) []int32 {
 	const rounding = 1e-4
-	order, start := argsort(prediction), 0
+	order, start := linalg.Order(prediction), 0
 	for end := 1; end <= len(order); end++ {
 		if end == len(order) || prediction[order[end]]-prediction[order[end-1]] > rounding {
 			slices.Sort(order[start:end])

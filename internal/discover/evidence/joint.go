@@ -27,8 +27,12 @@ type joint struct {
 // addJointCauses offers the refinements the joint causes that their residuals show, and returns the
 // pairs with those that this involves.
 func (s *sample) addJointCauses(work workforce, pairs []pair, refined []*refinement) ([]pair, error) {
+	screen := s.newProductScreen(refined)
+	if screen == nil {
+		return pairs, nil
+	}
 	for range jointRounds {
-		joints, err := s.screenProducts(work, refined)
+		joints, err := screen.run(work)
 		if err != nil || len(joints) == 0 {
 			return pairs, err
 		}

@@ -2,8 +2,12 @@ package evidence
 
 import (
 	"cmp"
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // recordedRows is the most rows in which ties and gaps are counted. Those counts change their meaning
@@ -16,20 +20,34 @@ type recorded struct {
 	level, order []int32
 	// counts and values describe the levels, by ascending value. The values are standardised.
 	counts, values []float64
+	// Most levels of a measurement have one row, and are dealt with by inner products. Alone marks those rows, present
+	// all that have a level, and rarity is one over the count of that. Tied lists the rows of each other level.
+	alone, present, rarity []float32
+	tied                   [][]int32
+	// agreement is the chance that two rows have one level.
+	agreement float64
 }
 
 // newRecorded takes the first of the rows, which the canonical order has shuffled.
 func newRecorded(values []float64) *recorded {
 	values = values[:min(len(values), recordedRows)]
-	r := &recorded{level: slices.Repeat([]int32{-1}, len(values)), order: argsort(values)}
+	r := &recorded{level: slices.Repeat([]int32{-1}, len(values)), order: linalg.Order(values)}
+	r.alone, r.present, r.rarity = make([]float32, len(values)), make([]float32, len(values)), make([]float32, len(values))
 	if len(r.order) == 0 {
 		return r
 	}
 	standard := newStandardiser(values, r.order)
+	r.counts, r.values = make([]float64, 0, len(r.order)), make([]float64, 0, len(r.order))
 	for start, end := 0, 0; start < len(r.order); start = end {
-		end = runEnd(values, r.order, start)
+		end = linalg.RunEnd(values, r.order, start)
 		for _, row := range r.order[start:end] {
-			r.level[row] = int32(len(r.counts))
+			r.level[row], r.present[row], r.rarity[row] = int32(len(r.counts)), 1, 1/float32(end-start)
+		}
+		if end-start == 1 {
+			r.alone[r.order[start]] = 1
+		} else {
+			r.tied = append(r.tied, r.order[start:end])
+			r.agreement += float64((end-start)*(end-start-1)) / float64(len(r.order)*(len(r.order)-1))
 		}
 		r.counts = append(r.counts, float64(end-start))
 		r.values = append(r.values, standard.of(values[r.order[start]]))
@@ -57,20 +75,21 @@ func (r *recorded) describe(row *features, categorical bool) {
 
 func (r *recorded) describeCounts(row *features) {
 	rows, levels := float64(len(r.order)), float64(len(r.counts))
-	sorted := slices.Sorted(slices.Values(r.counts))
+	sorted := slices.Clone(r.counts)
+	slices.Sort(sorted)
 	least, most, even := sorted[0], sorted[len(sorted)-1], rows/levels
 	var entropy, chiSquare, single, usual, usualRun, run float64
 	divisor := 0
+	logShare := 0.0
 	for i, count := range sorted {
-		entropy -= count / rows * math.Log(count/rows)
+		if i == 0 || count != sorted[i-1] {
+			logShare, run, divisor = math.Log(count/rows), 0, greatestDivisor(divisor, int(count))
+		}
+		entropy -= count / rows * logShare
 		chiSquare += (count - even) * (count - even) / even
-		divisor = greatestDivisor(divisor, int(count))
 		if count == 1 {
 			single++
 			continue
-		}
-		if i == 0 || count != sorted[i-1] {
-			run = 0
 		}
 		run++
 		if run > usualRun {
@@ -102,8 +121,8 @@ func (r *recorded) describeSpacing(row *features) {
 	for i := range gaps {
 		gaps[i] = max(r.values[i+1]-r.values[i], 1e-9)
 	}
-	sorted, count := slices.Sorted(slices.Values(gaps)), float64(len(gaps))
-	step, width := sorted[len(sorted)/10], r.values[len(gaps)]-r.values[0]
+	order, count := linalg.Order(gaps), float64(len(gaps))
+	step, widest, width := gaps[order[len(order)/10]], gaps[order[len(order)-1]], r.values[len(gaps)]-r.values[0]
 	var oneStep, onGrid, repeated, logSum, logSquares, logBend, roughness, equalCounts float64
 	previous := 0.0
 	for i, gap := range gaps {
@@ -132,7 +151,7 @@ func (r *recorded) describeSpacing(row *features) {
 	logMean := logSum / count
 	row.add(6*oneStep/count, 6*onGrid/count, 6*repeated/(count-1), 3*logMean, 3*math.Sqrt(max(0, logSquares/count-logMean*logMean)+1e-3),
 		3*logBend/(count-1), 2*math.Log(roughness/(count-1)+0.02), 8*equalCounts/count,
-		math.Log(min(width/step, 1e4)/20), 8*sorted[len(sorted)-1]/width, math.Log(sorted[len(sorted)-1]/step))
+		math.Log(min(width/step, 1e4)/20), 8*widest/width, math.Log(widest/step))
 }
 
 // describeShape gives the distribution's outline. What differs between its two ends is multiplied by
@@ -180,11 +199,9 @@ func (r *recorded) describeShape(row *features) {
 // a zero for each row, and is left so.
 func describeTies(row *features, cause, effect *recorded, scratch []float64) {
 	const leastToFix = 8 // rows of a level, below which they agree by chance
-	var both, agreeing, cells, chiSquare, fixed, fixedGaps float64
-	start := 0
-	for _, count := range cause.counts {
-		rows := cause.order[start:][:int(count)]
-		start += len(rows)
+	var both, agreeing, fixed, fixedGaps float64
+	cells, chiSquare := dot(cause.alone, effect.present), dot(cause.alone, effect.rarity)
+	for _, rows := range cause.tied {
 		seen := 0.0
 		for _, r := range rows {
 			if level := effect.level[r]; level >= 0 {
@@ -205,15 +222,12 @@ func describeTies(row *features, cause, effect *recorded, scratch []float64) {
 			}
 		}
 		both += seen * (seen - 1)
-		if seen == 0 && count >= leastToFix {
-			fixedGaps += count
+		if seen == 0 && len(rows) >= leastToFix {
+			fixedGaps += float64(len(rows))
 		}
 	}
-	rows, byChance := float64(len(cause.level)), 0.0
-	for _, count := range effect.counts {
-		byChance += count * (count - 1) / max(1, float64(len(effect.order)*(len(effect.order)-1)))
-	}
-	causeLevels, effectLevels, expected := float64(len(cause.counts)), float64(len(effect.counts)), both*byChance
+	rows := float64(len(cause.level))
+	causeLevels, effectLevels, expected := float64(len(cause.counts)), float64(len(effect.counts)), both*effect.agreement
 	perFreedom := (max(0, rows*(chiSquare-1)) + 0.02) / max(1, (causeLevels-1)*(effectLevels-1))
 	row.add(10*(agreeing-expected)/(both-expected+1), 2*math.Log((agreeing+1)/(expected+1)), (agreeing-expected)/math.Sqrt(expected+1)/4,
 		2*math.Log(perFreedom), 6*cells/max(1, min(rows, causeLevels*effectLevels)), 2*math.Log((cells+1)/(causeLevels+1)),
@@ -224,6 +238,10 @@ func describeTies(row *features, cause, effect *recorded, scratch []float64) {
 // describeGaps tells whether the effect is missing where the cause is, or at one end of the cause.
 func describeGaps(row *features, cause, effect *column) {
 	var gaps, shared, rankSum float64
+	if effect.observed == nil {
+		row.add(0, 0)
+		return
+	}
 	for r, level := range effect.recorded.level {
 		switch {
 		case level >= 0:
@@ -246,18 +264,33 @@ func describeBounds(row *features, cause, effect *column) {
 	var all [fewLevels]group
 	var totals [fewLevels]float64
 	groups, rows := all[:cause.binCount], len(cause.recorded.level)
-	for r := range rows {
-		g, y := &groups[cause.bins[r]], float64(effect.basis[value][r])
-		if g.rows == 0 || y < g.least {
-			g.least = y
-		}
-		if g.rows == 0 || y > g.most {
-			g.most = y
-		}
-		g.rows++
-		g.counts[effect.bins[r]]++
-		totals[effect.bins[r]]++
+	var counts [fewLevels][fewLevels]int32
+	for r, bin := range cause.bins[:rows] {
+		counts[bin][effect.bins[r]]++
 	}
+	filled := 0
+	for k := range groups {
+		for bin, count := range counts[k] {
+			groups[k].counts[bin], groups[k].rows, totals[bin] = float64(count), groups[k].rows+float64(count), totals[bin]+float64(count)
+		}
+		if groups[k].rows > 0 {
+			filled++
+		}
+	}
+	// A group's first row in the effect's order holds its least value, and its last the greatest.
+	firstOfEach := func(order iter.Seq2[int, int32], note func(g *group, y float64)) {
+		var met uint
+		for _, r := range order {
+			if bit := uint(1) << cause.bins[r]; int(r) < rows && met&bit == 0 {
+				note(&groups[cause.bins[r]], float64(effect.basis[value][r]))
+				if met |= bit; bits.OnesCount(met) == filled {
+					return
+				}
+			}
+		}
+	}
+	firstOfEach(slices.All(effect.order), func(g *group, y float64) { g.least = y })
+	firstOfEach(slices.Backward(effect.order), func(g *group, y float64) { g.most = y })
 	lowest := slices.MinFunc(groups, func(a, b group) int { return cmp.Compare(a.least, b.least) }).least
 	highest := slices.MaxFunc(groups, func(a, b group) int { return cmp.Compare(a.most, b.most) }).most
 	var floorMoves, ceilingMoves, emptiest float64

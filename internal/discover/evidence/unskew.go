@@ -1,12 +1,16 @@
 package evidence
 
-import "math"
+import (
+	"math"
+
+	"github.com/etio/etio/internal/num/linalg"
+)
 
 // unskew puts a skewed column on the scale log(1 + b·u), u being the distance from the median in
 // units of the range from the 10% to the 90% quantile. The bend b makes those two quantiles lie
 // equally far from the median. Unlike a plain logarithm, this does not depend on the column's zero.
 func (c *column) unskew() {
-	order := argsort(c.values)
+	order := linalg.Order(c.values)
 	if c.categorical || countDistinct(c.values, order) <= fewLevels {
 		return
 	}
@@ -28,7 +32,7 @@ func (c *column) unskew() {
 }
 
 func countDistinct(values []float64, order []int32) (count int) {
-	for start := 0; start < len(order); start = runEnd(values, order, start) {
+	for start := 0; start < len(order); start = linalg.RunEnd(values, order, start) {
 		count++
 	}
 	return count

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 func normalDraws(count int) []float64 {
@@ -59,11 +61,11 @@ func TestUnskewKeepsOrderAndGaps(t *testing.T) {
 		c := &column{values: slices.Clone(before)}
 		c.unskew()
 		sorted := []float64{}
-		for _, row := range argsort(before) {
+		for _, row := range linalg.Order(before) {
 			sorted = append(sorted, c.values[row])
 		}
 		unusable := func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
-		if !slices.IsSorted(sorted) || slices.ContainsFunc(sorted, unusable) || len(argsort(c.values)) != len(sorted) {
+		if !slices.IsSorted(sorted) || slices.ContainsFunc(sorted, unusable) || len(linalg.Order(c.values)) != len(sorted) {
 			t.Fatalf("seed %d: %v became %v", seed, before, c.values)
 		}
 	}

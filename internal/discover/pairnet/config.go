@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/etio/etio/internal/discover/evidence"
+	"github.com/etio/etio/internal/learn/train"
 )
 
 // Config is the `network` block of a recipe.
@@ -85,4 +86,12 @@ func (c ReviserConfig) validate() error {
 		return fmt.Errorf("pairnet's reviser needs a yes_no and a pace above 0 and a decay from 0 up, not %v, %v and %v", c.YesNo, c.Pace, c.Decay)
 	}
 	return nil
+}
+
+func configOf(recipe *train.Recipe) (Config, error) {
+	config := defaultConfig
+	if err := recipe.DecodeNetwork(&config); err != nil {
+		return config, err
+	}
+	return config, config.validate()
 }

@@ -35,8 +35,8 @@ type Network struct {
 	reviser     *reviser
 }
 
-func newNetwork(c Config, seed uint64) *Network {
-	n := &Network{config: c, params: nn.NewParams(seed)}
+func newNetwork(c Config, params *nn.Params) *Network {
+	n := &Network{config: c, params: params}
 	n.trunk = newTower(n.params, "", towerSizes{evidence.NodeWidth, evidence.PairWidth, c.Width, c.Hidden, c.Channels, c.Blocks, logitCount})
 	n.trunkEnd = len(n.params.Data)
 	n.familiarity = newFamiliarity(n.params, c)

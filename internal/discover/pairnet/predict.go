@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -18,18 +19,28 @@ import (
 
 // Load builds the network of a weight file.
 func Load(content []byte) (*Network, error) {
-	weights, recipe, err := train.OpenWeights(content, Architecture)
+	weights, err := nn.ReadWeights(content)
 	if err != nil {
 		return nil, err
 	}
-	task, err := NewTask(recipe)
+	return FromWeights(weights)
+}
+
+// FromWeights is Load for a file that has been parsed.
+func FromWeights(weights *nn.Weights) (*Network, error) {
+	recipe, err := train.RecipeFor(weights, Architecture)
 	if err != nil {
 		return nil, err
 	}
-	if version := weights.Metadata[evidenceKey]; version != task.Metadata()[evidenceKey] {
-		return nil, fmt.Errorf("the weights were trained on evidence version %q, and their recipe names version %d", version, task.network.config.Evidence)
+	config, err := configOf(recipe)
+	if err != nil {
+		return nil, err
 	}
-	return task.network, weights.Load(task.network.params)
+	if version := weights.Metadata[evidenceKey]; version != strconv.Itoa(config.Evidence) {
+		return nil, fmt.Errorf("the weights were trained on evidence version %q, and their recipe names version %d", version, config.Evidence)
+	}
+	network := newNetwork(config, nn.NewBlankParams(weights.Room()))
+	return network, weights.Load(network.params)
 }
 
 // Predict averages the network's answers over searches from that many starts, the first of which is

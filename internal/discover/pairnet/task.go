@@ -28,18 +28,15 @@ type Task struct {
 
 // NewTask builds the network that the recipe describes.
 func NewTask(recipe *train.Recipe) (*Task, error) {
-	config := defaultConfig
-	if err := recipe.DecodeNetwork(&config); err != nil {
-		return nil, err
-	}
-	if err := config.validate(); err != nil {
+	config, err := configOf(recipe)
+	if err != nil {
 		return nil, err
 	}
 	return newTask(config, recipe.Seed), nil
 }
 
 func newTask(config Config, seed uint64) *Task {
-	return &Task{network: newNetwork(config, seed), tapes: sync.Pool{New: func() any { return new(nn.Tape) }}}
+	return &Task{network: newNetwork(config, nn.NewParams(seed)), tapes: sync.Pool{New: func() any { return new(nn.Tape) }}}
 }
 
 // Params implements train.Task.

@@ -16,6 +16,7 @@ type Params struct {
 	Frozen  int
 	entries []Entry
 	seed    uint64
+	isBlank bool
 }
 
 // Param locates one matrix of weights in the flat layout.
@@ -51,6 +52,10 @@ func Normal(deviation float64) Init {
 // NewParams returns an empty set. An entry's initial values depend on the seed and its name alone.
 func NewParams(seed uint64) *Params { return &Params{seed: seed} }
 
+// NewBlankParams returns a set with room for so many weights, whose entries start at zero. It spares a
+// network that is about to be loaded the drawing of its initial values.
+func NewBlankParams(room int) *Params { return &Params{Data: make([]float32, 0, room), isBlank: true} }
+
 // Add declares a matrix of weights under a new name. [AdamW] does not decay those of a single row,
 // which are biases and gains.
 func (p *Params) Add(name string, rows, cols int, init Init) Param {
@@ -60,6 +65,9 @@ func (p *Params) Add(name string, rows, cols int, init Init) Param {
 	param := Param{Offset: len(p.Data), Rows: rows, Cols: cols}
 	p.entries = append(p.entries, Entry{Name: name, Param: param, pace: 1})
 	p.Data = append(p.Data, make([]float32, aligned(rows*cols))...)
+	if p.isBlank {
+		return param
+	}
 
 	hash := fnv.New64a()
 	hash.Write([]byte(name))

@@ -93,6 +93,14 @@ func ReadWeights(content []byte) (*Weights, error) {
 // Load fills p, whose names and shapes must be exactly the file's. On an error p is unchanged.
 func (w *Weights) Load(p *Params) error { return w.load(p, p.entries) }
 
+// Room returns the length of the [Params.Data] that holds the file's tensors.
+func (w *Weights) Room() (room int) {
+	for _, tensor := range w.tensors {
+		room += aligned(len(tensor.Data()) / 4)
+	}
+	return room
+}
+
 // Drop forgets the tensors whose names start with prefix.
 func (w *Weights) Drop(prefix string) {
 	maps.DeleteFunc(w.tensors, func(name string, _ safetensors.TensorView) bool { return strings.HasPrefix(name, prefix) })

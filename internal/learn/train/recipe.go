@@ -169,11 +169,17 @@ func OpenWeights(content []byte, architecture string) (*nn.Weights, *Recipe, err
 	if err != nil {
 		return nil, nil, err
 	}
+	recipe, err := RecipeFor(weights, architecture)
+	return weights, recipe, err
+}
+
+// RecipeFor returns the recipe of weights, which must be for that architecture.
+func RecipeFor(weights *nn.Weights, architecture string) (*Recipe, error) {
 	recipe, err := RecipeOf(weights.Metadata)
 	if err == nil && recipe.Architecture != architecture {
 		err = fmt.Errorf("the weights are for %s, not for %s", recipe.Architecture, architecture)
 	}
-	return weights, recipe, err
+	return recipe, err
 }
 
 // withoutPrior cuts the prior's indented block out of what [Recipe.YAML] wrote.

@@ -1,4 +1,4 @@
-package evidence
+package linalg
 
 import (
 	"cmp"
@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// argsort returns the rows whose value is not NaN, by ascending value and then by row.
-func argsort(values []float64) []int32 {
+// Order returns the rows whose value is not NaN, by ascending value and then by row.
+func Order(values []float64) []int32 {
 	// A radix sort on the float32 rounding does nearly all the work, several times faster than
 	// comparisons; runs that it cannot tell apart are then sorted exactly.
 	buffer := make([]uint64, 2*len(values))
@@ -57,13 +57,11 @@ func argsort(values []float64) []int32 {
 	return order
 }
 
-// runEnd returns where the run of equal values that starts at order[start] ends.
-func runEnd(values []float64, order []int32, start int) int {
+// RunEnd returns where the run of equal values that starts at order[start] ends.
+func RunEnd(values []float64, order []int32, start int) int {
 	end := start + 1
 	for end < len(order) && values[order[end]] == values[order[start]] {
 		end++
 	}
 	return end
 }
-
-func rowAtQuantile(order []int32, q float64) int32 { return order[int(q*float64(len(order)-1)+0.5)] }
