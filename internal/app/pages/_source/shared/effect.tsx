@@ -175,7 +175,8 @@ function Identification({ effect }: { effect: Effect }): VNode {
       {effect.paths.length > 0 && <h4>What each path carries</h4>}
       <Forest
         rows={effect.paths.map((path) => ({
-          label: `${path.variables.join(" → ")} (${percent(path.probability)} likely)`,
+          label:
+            path.variables.join(" → ") + (path.probability < 0.995 ? ` (${percent(path.probability)} likely)` : ""),
           value: path.effect,
         }))}
       />

@@ -110,12 +110,16 @@ export function GraphView(props: Props): VNode {
     ]
       .filter(Boolean)
       .join(" ");
-  const taken = [...boxes.values()];
+  const roles = rolesIn(effect);
+  const noteUnder = (node: number) => [roles.get(names[node]), props.noteOf?.(names[node])].filter(Boolean).join(", ");
+  const taken = [...boxes].flatMap(([node, box]) => {
+    const note = { x: box.x, y: box.y + nodeHeight / 2 + 7, width: 6 * noteUnder(node).length, height: 12 };
+    return note.width > 0 ? [box, note] : [box];
+  });
   const labels = choices
     .filter((line) => line.label && !isDimmed(line))
     .filter((line, _, all) => all.length <= mostLabelled || isChosen(line) || line.kind.includes("required"))
     .map((line) => ({ line, at: labelSpot(routeOf(line), 6.4 * line.label.length + 4, taken) }));
-  const roles = rolesIn(effect);
 
   return (
     <svg
@@ -171,7 +175,7 @@ export function GraphView(props: Props): VNode {
             name={names[node]}
             box={box}
             kind={`${node >= graph.variables.length ? "hidden" : ""} ${roles.get(names[node]) ?? ""}`}
-            note={[roles.get(names[node]), props.noteOf?.(names[node])].filter(Boolean).join(", ")}
+            note={noteUnder(node)}
             isPicked={node === picked}
             isStop={boxes.has(nodeStop) ? node === nodeStop : i === 0}
             room={width}
