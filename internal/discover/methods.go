@@ -1,10 +1,12 @@
 package discover
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/suggest"
@@ -62,25 +64,51 @@ func chooseMethod(options Options) (string, estimator, error) {
 	return method, run, nil
 }
 
+// network is a weight file, made ready.
+type network struct {
+	content      []byte
+	architecture string
+	estimator    func(Options) estimator
+}
+
+// lastNetwork spares a server, or a batch of tables, the loading of the same weights for every call.
+var lastNetwork atomic.Pointer[network]
+
 func loadNetwork(content []byte, options Options) (string, estimator, error) {
+	loaded := lastNetwork.Load()
+	if loaded == nil || !bytes.Equal(loaded.content, content) {
+		var err error
+		if loaded, err = parseNetwork(content); err != nil {
+			return "", nil, err
+		}
+		lastNetwork.Store(loaded)
+	}
+	switch {
+	case options.Method != "" && options.Method != loaded.architecture:
+		return "", nil, fmt.Errorf("the weights are for %s, not %s", loaded.architecture, options.Method)
+	case loaded.estimator == nil:
+		return "", nil, fmt.Errorf("the weights are for %s, which does not discover graphs", loaded.architecture)
+	}
+	return loaded.architecture, loaded.estimator(options), nil
+}
+
+func parseNetwork(content []byte) (*network, error) {
 	weights, err := nn.ReadWeights(content)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	architecture := weights.Metadata[train.ArchitectureKey]
-	if options.Method != "" && options.Method != architecture {
-		return "", nil, fmt.Errorf("the weights are for %s, not %s", architecture, options.Method)
-	}
-	switch architecture {
+	parsed := &network{content: content, architecture: weights.Metadata[train.ArchitectureKey]}
+	switch parsed.architecture {
 	case pairnet.Architecture:
-		network, err := pairnet.FromWeights(weights)
-		return architecture, pairnetEstimator(network, options), err
+		own, err := pairnet.FromWeights(weights)
+		parsed.estimator = func(options Options) estimator { return pairnetEstimator(own, options) }
+		return parsed, err
 	case csiva.Architecture:
-		network, err := csiva.Load(content)
-		return architecture, csivaEstimator(network), err
-	default:
-		return "", nil, fmt.Errorf("the weights are for %s, which does not discover graphs", architecture)
+		own, err := csiva.Load(content)
+		parsed.estimator = func(Options) estimator { return csivaEstimator(own) }
+		return parsed, err
 	}
+	return parsed, nil
 }
 
 // limitWarnings tells what a method that knows only numbers from one population leaves aside.

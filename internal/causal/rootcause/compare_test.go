@@ -142,8 +142,7 @@ func TestSharesCoverTheShapleyValues(t *testing.T) {
 }
 
 func TestCalmWindowsRaiseFewAlarmsAndShiftsRaiseThem(t *testing.T) {
-	const trials = 60
-	random := rand.New(rand.NewPCG(3, 3))
+	var random *rand.Rand
 	for name, next := range map[string]func(last float64, i int) float64{
 		"normal":   func(float64, int) float64 { return random.NormFloat64() },
 		"skewed":   func(float64, int) float64 { return math.Exp(random.NormFloat64()) },
@@ -153,7 +152,12 @@ func TestCalmWindowsRaiseFewAlarmsAndShiftsRaiseThem(t *testing.T) {
 		"seasonal": func(_ float64, i int) float64 { return 3*math.Sin(float64(i)/10) + random.NormFloat64() },
 	} {
 		for _, rows := range [][2]int{{300, 300}, {300, 5}, {5, 5}} {
-			alarms, noticed := 0, 0
+			random = rand.New(rand.NewPCG(3, 3))
+			// Walks raise the most alarms, so it takes more trials to tell their rate from the bound.
+			trials, alarms, noticed := 60, 0, 0
+			if name == "walk" {
+				trials = 400
+			}
 			for range trials {
 				state := make([]float64, 3)
 				draw := func(first, rows int, shift float64) *table.Table {

@@ -151,7 +151,7 @@ func TestBadNetworkBlocksAreRefused(t *testing.T) {
 }
 
 func TestEveryRecipeTrainsAndItsWeightsAnswer(t *testing.T) {
-	for name, columns := range map[string]int{"csiva": 2, "csiva-paper": 2, "csiva-multi": 5} {
+	for name, columns := range map[string]int{"csiva": 10, "csiva-paper": 2, "csiva-multi": 5} {
 		text, err := os.ReadFile(filepath.Join(modelsFolder, name, "recipe.yaml"))
 		if err != nil {
 			t.Fatal(err)

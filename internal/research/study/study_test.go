@@ -189,7 +189,7 @@ func TestBuiltinExperimentsShareTheirNetworks(t *testing.T) {
 		}
 		return networks
 	}
-	if some, all := count("figure-01", "figure-03", "figure-13"), count(); some != 11 || all != 72 {
+	if some, all := count("figure-01", "figure-03", "figure-13"), count(); some != 11 || all != 78 {
 		t.Errorf("figures 1, 3 and 13 train %d networks, and all figures %d", some, all)
 	}
 }
