@@ -76,6 +76,7 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 		options.Question = &f.question
 		source.Reading.Keep = append(f.question.Named(), source.Reading.Keep...)
 	}
+	source.Accept = report.CheckWidth
 	model, err := ask(cmd, (*api.Client).Model, source)
 	if err != nil {
 		return err

@@ -31,6 +31,8 @@ type ModelSource struct {
 	Stated []string
 	// Model, if the front end has it already, is used in place of all the above but the seed.
 	Model *etio.Model
+	// Accept, if set, may refuse the table before [Client.Model] spends time on it.
+	Accept func(*table.Table) error
 }
 
 // FitOptions hands the weights to discovery or to the mechanisms, by the architecture that they name.
@@ -59,6 +61,9 @@ func architectureOf(path string) string {
 // Model returns the saved model, or that of the table, fitted as questions need it.
 func (c *Client) Model(ctx context.Context, s ModelSource) (*etio.Model, error) {
 	found, err := c.prepare(ctx, s)
+	if err == nil && s.Accept != nil {
+		err = s.Accept(found.table)
+	}
 	if err != nil {
 		return nil, err
 	}

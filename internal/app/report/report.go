@@ -75,11 +75,19 @@ type pageData struct {
 	AnswerCommand string      `json:"answer_command"`
 }
 
+// CheckWidth refuses a table that no page could show.
+func CheckWidth(t *table.Table) error {
+	if len(t.Columns) > pages.MaxColumns {
+		return fmt.Errorf("a report shows up to %d columns, and the table has %d; choose some with `columns` or `exclude`", pages.MaxColumns, len(t.Columns))
+	}
+	return nil
+}
+
 // Build asks a model everything that the page shows.
 func Build(ctx context.Context, model *etio.Model, options Options) (*Page, error) {
 	t := model.Table()
-	if len(t.Columns) > pages.MaxColumns {
-		return nil, fmt.Errorf("a report shows up to %d columns, and the table has %d; choose some with `columns` or `exclude`", pages.MaxColumns, len(t.Columns))
+	if err := CheckWidth(t); err != nil {
+		return nil, err
 	}
 	if options.Progress == nil {
 		options.Progress = func(string, int, int) {}

@@ -53,8 +53,8 @@ func (g *gram) scores(variable int, given, others []int) []float64 {
 	// Gram–Schmidt on the given features: part[k][f] is feature f's coordinate along the k-th of them.
 	var parts [][]float64
 	left := slices.Repeat([]float64{1 + ridge}, g.correlation.Rows)
-	residual := func(f int) []float64 {
-		row := slices.Clone(g.correlation.Row(f))
+	residual := func(row []float64, f int) []float64 {
+		row = append(row[:0], g.correlation.Row(f)...)
 		for _, part := range parts {
 			linalg.AddScaled(row, part, -part[f])
 		}
@@ -62,7 +62,7 @@ func (g *gram) scores(variable int, given, others []int) []float64 {
 	}
 	for _, v := range given {
 		for f := g.first[v]; f < g.first[v+1]; f++ {
-			part, scale := residual(f), 1/math.Sqrt(max(left[f], ridge))
+			part, scale := residual(nil, f), 1/math.Sqrt(max(left[f], ridge))
 			for k := range part {
 				part[k] *= scale
 				left[k] -= part[k] * part[k]
@@ -71,13 +71,19 @@ func (g *gram) scores(variable int, given, others []int) []float64 {
 		}
 	}
 	freedom := max(g.rows-float64(len(parts))-1, 0)
-	scores := make([]float64, len(others))
+	var row []float64
+	largest := make([]float64, len(left))
 	for f := g.first[variable]; f < g.first[variable+1]; f++ {
-		row := residual(f)
-		for i, w := range others {
-			for k := g.first[w]; k < g.first[w+1]; k++ {
-				scores[i] = max(scores[i], freedom*row[k]*row[k]/(max(left[f], ridge)*max(left[k], ridge)))
-			}
+		row = residual(row, f)
+		scale := freedom / max(left[f], ridge)
+		for k, covariance := range row {
+			largest[k] = max(largest[k], scale*covariance*covariance)
+		}
+	}
+	scores := make([]float64, len(others))
+	for i, w := range others {
+		for k := g.first[w]; k < g.first[w+1]; k++ {
+			scores[i] = max(scores[i], largest[k]/max(left[k], ridge))
 		}
 	}
 	return scores
