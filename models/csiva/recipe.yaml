@@ -92,10 +92,10 @@ prior:
       rows: {log: [50, 1200]}
       experiments: {tables: 0}
       missing: {tables: 0}
-steps: 1000
+steps: 24000
 batch: 24
 shards: 2
 optimizer: {rate: 4e-3, decay: 0.03, muon: true}
 schedule: {warmup: 100}
 pool: {size: 4000, fresh: 12}
-validation: {examples: 512, every: 500}
+validation: {examples: 512, every: 2000}
