@@ -59,7 +59,7 @@ func writeSensitivity(text *strings.Builder, effect *etio.Effect) {
 		formatStrength(s.RobustnessValue), words.Printable(effect.Cause), words.Printable(effect.Outcome))
 	if len(s.Benchmarks) > 0 {
 		strongest := s.Benchmarks[0]
-		fmt.Fprintf(text, "  The strongest measured one, %s, explains %s and %s; a hidden one like it could leave %s (%s).\n", words.Printable(strongest.Variable),
+		fmt.Fprintf(text, "  One like the strongest measured, %s, would explain %s and %s, and could leave %s (%s).\n", words.Printable(strongest.Variable),
 			formatStrength(strongest.OfCause), formatStrength(strongest.OfOutcome), formatChange(strongest.Estimate), formatBounds(strongest.Interval))
 	}
 }

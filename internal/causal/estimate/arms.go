@@ -139,11 +139,18 @@ func (m *armsModel) addLearned(ctx context.Context, plan *workingPlan) error {
 		gain := centred(difference(m.offsets[arm], m.offsets[0]), st.mass)
 		plan.terms = append(plan.terms, causeTerm{arm - 1, gain, learnedPrior})
 		plan.controls = append(plan.controls, regressor{gain, learnedPrior})
-		if m.chances != nil {
+		if m.chances != nil && !slices.ContainsFunc(st.covariates.absorbed, st.hasSmallLabels) {
 			plan.controls = append(plan.controls, regressor{m.chances[arm], noise})
 		}
 	}
 	return nil
+}
+
+// hasSmallLabels reports whether a propensity from a label's other folds gives a row's own cause away. Within
+// the label it would then stand in for the cause, and as a control take up what the effect is read from.
+func (s *sample) hasSmallLabels(l *labels) bool {
+	const rowsPerFold = 20
+	return s.rows() < rowsPerFold*s.folds*l.count
 }
 
 // everyRow returns a constant column for each value.

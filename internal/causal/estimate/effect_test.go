@@ -35,6 +35,20 @@ func TestManyWeakConfoundersLeaveNoBias(t *testing.T) {
 	wantNear(t, answer(t, c.Question).Contrasts[0].Interval, c.Truth, 0.06)
 }
 
+func TestSmallLabelsCostLittleWidthBesideLeastSquares(t *testing.T) {
+	const tables = 20
+	ratio := 0.0
+	for i := range tables {
+		q := estimatetest.SmallGroups(seeds.Stream(1, i), true).Question
+		robust := answer(t, q).Contrasts[0]
+		q.Linear = true
+		ratio += robust.SE / answer(t, q).Contrasts[0].SE / tables
+	}
+	if ratio > 1.15 {
+		t.Errorf("the standard error is %.2f times that of least squares", ratio)
+	}
+}
+
 func TestConfounderWithManyLabels(t *testing.T) {
 	for _, size := range []struct{ labels, rows int }{{100, 5}, {101, 20}, {300, 5}} {
 		rng, rows := seeds.Stream(2), size.labels*size.rows

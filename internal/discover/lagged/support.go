@@ -7,6 +7,9 @@ import (
 	"github.com/etio/etio/internal/num/linalg"
 )
 
+// surestLink leaves certainty to knowledge. Posterior odds assume that the model is right.
+const surestLink = 0.9999
+
 // links returns what the equation says of each lagged link from another column, with the terms' gains counting
 // for that share.
 func (e *equation) links(share float64) map[link]support {
@@ -18,7 +21,7 @@ func (e *equation) links(share float64) map[link]support {
 			if l.from == hidden || l.from == l.to || l.lag == 0 || probability <= links[l].probability {
 				continue
 			}
-			found := support{probability: probability}
+			found := support{probability: min(probability, surestLink)}
 			if e.slopes[t] != 0 && !end.source.categorical && !e.present[e.column].categorical {
 				found.sign = int(math.Copysign(1, e.slopes[t]))
 			}

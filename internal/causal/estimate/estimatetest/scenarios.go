@@ -22,23 +22,21 @@ type Case struct {
 // Scenario is a kind of table.
 type Scenario struct {
 	Name string
-	// LinearIsRight says that least squares is unbiased for it.
-	LinearIsRight bool
 	// Draw makes a table whose cause is yes/no, or else a number.
 	Draw func(rng *rand.Rand, yesNo bool) Case
 }
 
 // Scenarios lists the kinds of table on which intervals are known to fail.
 var Scenarios = []Scenario{
-	{"confounders", true, ManyConfounders},
-	{"groups", true, SmallGroups},
-	{"curved", false, Curved},
-	{"mostly-zero", false, MostlyZero},
-	{"rare", false, Rare},
-	{"missing", false, MissingOutcomes},
-	{"post-nonlinear", false, PostNonlinear},
-	{"clusters", true, ClusterTrial},
-	{"weights", false, Survey},
+	{"confounders", ManyConfounders},
+	{"groups", SmallGroups},
+	{"curved", Curved},
+	{"mostly-zero", MostlyZero},
+	{"rare", Rare},
+	{"missing", MissingOutcomes},
+	{"post-nonlinear", PostNonlinear},
+	{"clusters", ClusterTrial},
+	{"weights", Survey},
 }
 
 // Number returns a continuous column.
