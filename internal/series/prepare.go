@@ -64,14 +64,25 @@ func Prepare(ctx context.Context, g *Grid, columns []table.Column, scaling Scali
 	})
 }
 
-// Scaling says which columns [Prepare] takes the logarithm of.
+// Scaling says which columns [Prepare] takes the logarithm of, and how readily it differences.
 type Scaling int
 
 // The scalings.
 const (
-	AsGiven  Scaling = iota // those that ask for it
-	Steadied                // also those whose noise grows with their level
+	AsGiven      Scaling = iota // those that ask for it
+	Steadied                    // also those whose noise grows with their level
+	ForResponses                // as AsGiven, with a column that might be a random walk taken for one
 )
+
+// doubtOfLevels is the lead, in twice the log-likelihood, that a column's level needs over its changes. A walk that is taken
+// for a trend has a response that falsely fades, while needless differencing only costs precision. So a response asks for
+// what Kass and Raftery (1995) call very strong evidence.
+func (s Scaling) doubtOfLevels() float64 {
+	if s == ForResponses {
+		return 10
+	}
+	return 0
+}
 
 // MinReach is the least reach of a grid for [Prepare].
 const MinReach = memory + 1
@@ -104,7 +115,7 @@ func fitColumn(g *Grid, column *table.Column, scaling Scaling) columnFit {
 	if numeric && fit.persistent() {
 		walk := newBaseline(g, fit.values, true)
 		walk.search()
-		if walk.score() < fit.score() {
+		if walk.score() < fit.score()+scaling.doubtOfLevels() {
 			fit.baseline = walk
 		}
 	}

@@ -112,7 +112,7 @@ type interruption struct {
 func newInterruption(ctx context.Context, q Question, s *Switch) (*interruption, error) {
 	grid := s.axis.Grid(s.axis.Rows, series.MinReach)
 	columns := linalg.Pick(q.Table.Columns, append([]int{q.Outcome}, q.Orders[0].Before...))
-	prepared, err := prepare(ctx, grid, columns)
+	prepared, err := series.Prepare(ctx, grid, columns, series.AsGiven)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func project(ctx context.Context, q Question) (*Answer, error) {
 	}
 	p := &projection{Question: q, axis: axis, reach: max(1, min(farthest, len(axis.Rows)/20, length/8))}
 	p.grid = axis.Grid(axis.Rows, max(p.reach, horizon+1, series.MinReach))
-	p.prepared, err = prepare(ctx, p.grid, q.Table.Columns)
+	p.prepared, err = series.Prepare(ctx, p.grid, q.Table.Columns, series.ForResponses)
 	if err != nil {
 		return nil, err
 	}
@@ -139,6 +139,7 @@ func (p *projection) addOrder(ctx context.Context, order Order, beliefs []belief
 	if err != nil {
 		return err
 	}
+	p.allowForBaselines(slopes)
 	if slices.Contains(order.Before, p.Outcome) {
 		slopes[0].estimate, slopes[0].se = 0, 0
 	}

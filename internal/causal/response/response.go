@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/table"
 )
 
@@ -71,11 +70,6 @@ func (q Question) horizon(available int) (int, error) {
 		return min(usual, available), nil
 	}
 	return q.Horizon, nil
-}
-
-// prepare removes the columns' seasons and trends, on the scales that the user chose.
-func prepare(ctx context.Context, g *series.Grid, columns []table.Column) ([]series.Prepared, error) {
-	return series.Prepare(ctx, g, columns, series.AsGiven)
 }
 
 // A belief is a mixture of Student distributions.

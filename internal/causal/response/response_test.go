@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/table"
 )
 
@@ -112,5 +113,18 @@ func TestWhiteningIsGeneralisedLeastSquares(t *testing.T) {
 	got := in.fit(gram, 0).coefficients
 	if math.Abs(got[0]-2.07608696) > 1e-6 || math.Abs(got[1]-5.65217391) > 1e-6 {
 		t.Error(got)
+	}
+}
+
+func TestARemovedTrendGivesBackItsShareOfTheResponse(t *testing.T) {
+	// Beyond its mean the outcome's trend has 10 coefficients in 200 rows, and its season a mean for each step.
+	outcome := series.Prepared{Spent: 11 + 12, SeasonSpent: 12, Periods: []float64{12}}
+	p := projection{Question: Question{Outcome: 1}, grid: &series.Grid{Slots: make([]int, 200), Units: 1}, prepared: []series.Prepared{{Spent: 1}, outcome}}
+	slopes := []slope{{}, {estimate: 1.5, se: 0.1}, {estimate: 0.5, se: 0.1}, {estimate: 2, se: 0.2}}
+	p.allowForBaselines(slopes)
+	for h, want := range []slope{{}, {estimate: 1.6, se: 0.1 * math.Sqrt2}, {estimate: 0.6, se: 0.1 * math.Sqrt2}, {estimate: 2.2, se: 0.2 * math.Sqrt2}} {
+		if math.Abs(slopes[h].estimate-want.estimate)+math.Abs(slopes[h].se-want.se) > 1e-12 {
+			t.Errorf("step %d: %+v, want %+v", h, slopes[h], want)
+		}
 	}
 }
