@@ -214,7 +214,7 @@ def main() -> None:
     networks = {
         "published": attention_network(x, mask, economical=False),
         "economical": attention_network(x, mask, economical=True),
-        "refining": {key: torch.stack(part) for key, part in zip(("embedding", "plain", "solved"), zip(*nodes))},
+        "refining": {key: torch.stack(part) for key, part in zip(("embedding", "plain", "solved"), zip(*nodes, strict=False), strict=False)},
     }
     outputs = {name: {key: value.round(decimals=7).tolist() for key, value in out.items()} for name, out in networks.items()}
     print(json.dumps({"columns": x.T.tolist(), "parents": PARENTS, "context": CONTEXT, "networks": outputs}))

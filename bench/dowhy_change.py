@@ -36,7 +36,7 @@ def dowhy_shares(case: Path) -> tuple[dict[str, float], float]:
     """Returns the shares and the CPU seconds of choosing the mechanisms and attributing, with no intervals."""
     before, after = pd.read_csv(case / "before.csv"), pd.read_csv(case / "after.csv")
     edges = pd.read_csv(case / "graph.csv")
-    model = gcm.StructuralCausalModel(nx.DiGraph(zip(edges["from"], edges["to"])))
+    model = gcm.StructuralCausalModel(nx.DiGraph(zip(edges["from"], edges["to"], strict=False)))
     started = time.process_time()
     gcm.auto.assign_causal_mechanisms(model, before)
     parts = gcm.distribution_change(model, before, after, OUTCOME, difference_estimation_func=lambda old, new: new.mean() - old.mean())

@@ -74,7 +74,7 @@ def compare(etio: str, prior: str, folder: Path, tables: int) -> None:
         }.items():
             results[name].append((seconds, score(noise, deviations)))
     for name, runs in results.items():
-        seconds, error = (statistics.mean(column) for column in zip(*runs))
+        seconds, error = (statistics.mean(column) for column in zip(*runs, strict=False))
         print(f"{prior}  {name:5}  {seconds:7.3f} s  held-out residual {error:.4f}", flush=True)
 
 

@@ -1,6 +1,7 @@
 """Writes case folders from simulators that are not Etio's, for `etio eval`.
 
     python bench/other_simulators.py cases && etio eval cases/pairs cases/graphs
+    etio eval cases/flipped --method csiva     # the same pairs, with signs flipped at random
 
 Each family follows a published description and shares no code with package sim. These are imitations, not the
 published data sets, and a score on them is not a score on those.
@@ -9,12 +10,13 @@ published data sets, and a score on them is not a score on those.
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 Pair = Callable[[Generator], tuple[Array, Array]]
 Equation = Callable[[Generator, Array], Array]
 
@@ -199,10 +201,12 @@ def write_graph(folder: Path, rng: Generator, equation: Equation, per_node: int,
 
 
 def main(output: Path) -> None:
-    rng = np.random.default_rng(0)
+    rng, signs = np.random.default_rng(0), np.random.default_rng(1)
     for name, pair in PAIR_FAMILIES.items():
         for case in range(PAIRS):
-            write_case(output / "pairs" / name / f"{case:02}", np.column_stack(pair(rng)), [(0, 1)])
+            values = np.column_stack(pair(rng))
+            write_case(output / "pairs" / name / f"{case:02}", values, [(0, 1)])
+            write_case(output / "flipped" / name / f"{case:02}", values * signs.choice([-1, 1], 2), [(0, 1)])
     for name, (equation, per_node) in GRAPH_FAMILIES.items():
         for case in range(GRAPHS):
             write_graph(output / "graphs" / name / str(case), rng, equation, per_node)

@@ -74,8 +74,8 @@ def main() -> None:
             commands = {"etio": [sys.argv[1], str(path)], "pandas": [sys.executable, "-c", PANDAS, str(path)]}
             rounds = [[run(command) for command in commands.values()] for _ in range(REPEATS)]
             assert len({result.cells for results in rounds for result in results}) == 1
-            for reader, runs in zip(commands, zip(*rounds)):
-                cells, wall, cpu, peak = (statistics.median(figures) for figures in zip(*runs))
+            for reader, runs in zip(commands, zip(*rounds, strict=False), strict=False):
+                cells, wall, cpu, peak = (statistics.median(figures) for figures in zip(*runs, strict=False))
                 print(f"{name:24}{reader:8}{wall:6.2f} s{cpu:6.2f} s CPU{peak:6.0f} MB for {8 * cells / 1e6:.0f} MB of numbers", flush=True)
 
 

@@ -151,7 +151,7 @@ def reference(config: Config, rows: int) -> dict[str, object]:
         "adjacency": rounded(adjacency),
         "logits": rounded(network.decode(network.encode(cells), adjacency)),
         "loss": loss.item(),
-        "gradients": {name: rounded(gradient) for name, gradient in zip(network.params, gradients)},
+        "gradients": {name: rounded(gradient) for name, gradient in zip(network.params, gradients, strict=False)},
     }
 
 

@@ -20,7 +20,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-from torch_csiva import CSIvA, Config, Weights
+
+from torch_csiva import Config, CSIvA, Weights
 
 ROUNDS = 5
 Step = tuple[Weights, Callable[[], Tensor]]
@@ -125,7 +126,7 @@ def compare(name: str, binary: Path) -> None:
 
     torch_seconds(1)
     rounds = [(go_seconds(), torch_seconds(steps)) for _ in range(ROUNDS if steps > 1 else 3)]
-    ours, theirs = (statistics.median(times) for times in zip(*rounds))
+    ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=False))
     print(f"| {name} | {1e3 * ours:.1f} ms | {1e3 * theirs:.1f} ms | {ours / theirs:.2f} |", flush=True)
 
 

@@ -38,7 +38,7 @@ def main() -> None:
             warned, edges = 0, defaultdict(list)
             for case in sorted(Path(folder).iterdir()):
                 table, truth = pandas.read_csv(case / "data.csv"), pandas.read_csv(case / "truth.csv")
-                spoilt, true_edges = set(table.columns[:SPOILT_COLUMNS]), set(zip(truth["from"], truth["to"]))
+                spoilt, true_edges = set(table.columns[:SPOILT_COLUMNS]), set(zip(truth["from"], truth["to"], strict=False))
                 for name in sorted(spoilt):
                     table[name] = spoil(rng, table[name].to_numpy())
                 done = subprocess.run([etio, "discover", "-", "--format", "json"], input=table.to_csv(index=False),

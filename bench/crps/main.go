@@ -1,6 +1,6 @@
 // Crps scores how well mechanisms that were fitted to a few rows of a real table foresee its other rows.
 //
-//	go run ./bench/crps [-rows 50] [-validation] FOLDER
+//	go run ./bench/crps [-rows 50] [-validation] [-seed 1] FOLDER
 //
 // FOLDER holds partly labelled cases. Each numeric column is predicted from its parents in the graph that is
 // discovered on the whole table.
@@ -26,21 +26,22 @@ import (
 	"github.com/etio/etio/table"
 )
 
-const heldOutRows, draws, columnsPerTable = 40, 200, 4
+const heldOutRows, draws, columnsPerTable = 40, 100, 4
 
 // The first is what the others are compared with.
-var mechanisms = []string{"kernel", "auto", "condfip"}
+var mechanisms = []string{"kernel", "auto"}
 
 func main() {
 	rows := flag.Int("rows", 50, "rows to fit")
 	validation := flag.Bool("validation", false, "only the families that training holds out")
+	seed := flag.Uint64("seed", 1, "chooses the columns and the rows")
 	flag.Parse()
-	if err := run(context.Background(), flag.Arg(0), *rows, *validation); err != nil {
+	if err := run(context.Background(), flag.Arg(0), *rows, *validation, *seed); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, folder string, rows int, validation bool) error {
+func run(ctx context.Context, folder string, rows int, validation bool, seed uint64) error {
 	entries, err := labelled.Find(folder)
 	if err != nil {
 		return err
@@ -50,7 +51,7 @@ func run(ctx context.Context, folder string, rows int, validation bool) error {
 	}
 	logRatios, fitting := make([][]float64, len(mechanisms)), make([]time.Duration, len(mechanisms))
 	for i, entry := range entries {
-		families, err := familiesOf(ctx, entry.Files()[0], rows, rand.New(rand.NewPCG(1, uint64(i))))
+		families, err := familiesOf(ctx, entry.Files()[0], rows, rand.New(rand.NewPCG(seed, uint64(i))))
 		if err != nil {
 			return fmt.Errorf("%s: %w", entry.Folder, err)
 		}
@@ -71,8 +72,8 @@ func run(ctx context.Context, folder string, rows int, validation bool) error {
 	for m, name := range mechanisms {
 		mean, deviation := stat.MeanStdDev(logRatios[m], nil)
 		count := len(logRatios[m])
-		fmt.Printf("%-8s CRPS over that of %s %.3f ± %.3f on %d columns, %v a fit\n", name, mechanisms[0], math.Exp(mean),
-			deviation/math.Sqrt(float64(count)), count, (fitting[m] / time.Duration(count)).Round(10*time.Microsecond))
+		fmt.Printf("%-8s CRPS over that of %s %.3f ± %.3f (median %.3f) on %d columns, %v a fit\n", name, mechanisms[0], math.Exp(mean),
+			deviation/math.Sqrt(float64(count)), math.Exp(slices.Sorted(slices.Values(logRatios[m]))[count/2]), count, (fitting[m] / time.Duration(count)).Round(10*time.Microsecond))
 	}
 	return nil
 }

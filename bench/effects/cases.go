@@ -143,7 +143,8 @@ func (c *knownCase) scoreRows(ctx context.Context) ([]figure, error) {
 	}
 	var squares, covered float64
 	for row, truth := range known.Columns[0].Values {
-		squares += math.Pow(benefits.Rows[row].Estimate-truth, 2)
+		miss := benefits.Rows[row].Estimate - truth
+		squares += miss * miss
 		covered += covers(benefits.Rows[row], truth)
 	}
 	count := float64(known.Rows())
