@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/causal/law"
 	"github.com/etio/etio/internal/discover/csiva"
 	"github.com/etio/etio/internal/discover/names"
 	"github.com/etio/etio/internal/discover/pairnet"
@@ -18,6 +19,7 @@ import (
 func architectures() map[string]train.Trainer {
 	return map[string]train.Trainer{
 		pairnet.Architecture: train.TrainerOf(pairnet.NewTask),
+		law.Architecture:     train.TrainerOf(law.NewTask),
 		csiva.Architecture:   train.TrainerOf(csiva.NewTask),
 		names.Architecture:   names.Train,
 		condfip.Architecture: train.TrainerOf(condfip.NewTask),

@@ -22,7 +22,8 @@ func TestGroupsAndRowsShowWhoBenefits(t *testing.T) {
 	}
 	var squares float64
 	for row, age := range valuesIn(data, "age") {
-		squares += math.Pow(byAge.RowEffects[row].Estimate-1-age, 2)
+		miss := byAge.RowEffects[row].Estimate - 1 - age
+		squares += miss * miss
 	}
 	expectNear(t, "error of the rows' effects", math.Sqrt(squares/float64(data.Rows())), 0, 0.2)
 

@@ -24,7 +24,7 @@ type FitOptions struct {
 	// "auto" (the default) weighs Cond-FiP against kernel regressions, "condfip" is the network with
 	// its solved last layer, "condfip-plain" its own prediction, and "kernel" the regressions alone.
 	Mechanisms string
-	// Weights names a file of Cond-FiP weights to use in place of the built-in ones.
+	// Weights names a file of Cond-FiP weights, for the mean or for the law, to use in place of the built-in ones.
 	Weights string
 	// OnDemand leaves each mechanism unfitted until a question needs it. The answers are the same.
 	OnDemand bool
@@ -55,7 +55,7 @@ func Fit(ctx context.Context, t *table.Table, options FitOptions) (*Model, error
 	}
 	c := contents{Table: t, Knowledge: options.Discover.Knowledge, Method: scm.Method(method)}
 	c.Settings = &ModelSettings{Seed: options.Discover.Seed, Mechanisms: MechanismNames()[method]}
-	if c.Weights, err = mechanismWeights(options.Weights); err != nil {
+	if err := c.useWeights(options.Weights); err != nil {
 		return nil, err
 	}
 	if options.Graph == nil {

@@ -46,6 +46,8 @@ type contents struct {
 	Warnings   []table.Warning
 	// Weights are Cond-FiP's, or nil for the built-in ones.
 	Weights []byte
+	// LawWeights are those of the network that draws fresh values, or nil for the built-in ones.
+	LawWeights []byte
 	// Drawn lists the rows that stand for a weighted table, and is nil for any other.
 	Drawn []int
 	// Plan is set in a saved model whose table has a time.
@@ -55,6 +57,8 @@ type contents struct {
 
 	// format1 marks a model that was loaded from a file of format 1. It keeps the answers that it gave.
 	format1 bool
+	// unrolled marks the table of a series beside its own past.
+	unrolled bool
 }
 
 func newModel(c contents) (*Model, error) {
@@ -72,6 +76,9 @@ func newModel(c contents) (*Model, error) {
 		return nil, err
 	}
 	options := scm.Options{Method: c.Method, Network: m.contents.networkLoader()}
+	if !c.unrolled { // the law was learned from rows drawn at random
+		options.Law = m.contents.lawLoader()
+	}
 	m.fitter = scm.NewFitter(m.data, options)
 	options.ForEffects = true
 	switch options.Method {

@@ -38,6 +38,12 @@ func (m *Model) Save(ctx context.Context, w io.Writer) error {
 			return err
 		}
 	}
+	if slices.ContainsFunc(system.Mechanisms, func(m *scm.Mechanism) bool { return m.Law != nil }) {
+		saved.Contents.LawWeights, err = m.contents.lawWeights()
+		if err != nil {
+			return err
+		}
+	}
 	if m.contents.format1 {
 		return modelfile.Write(w, modelfile.First, &saved)
 	}

@@ -67,6 +67,7 @@ func (m *Model) unroll(ctx context.Context) (*unrolled, error) {
 	}
 	u.Model, err = newModel(contents{
 		Table: u.timeline.Table, Graph: u.timeline.Graph(m.Graph()), Method: m.contents.Method, Weights: m.contents.Weights,
+		unrolled: true,
 		Warnings: appendNew(m.Warnings(), u.timeline.Axis.Warnings()),
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/etio/etio/internal/base/suggest"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // Align returns a copy of g whose variables are the given columns, in their order. A column that g
@@ -38,7 +39,7 @@ func (g *Graph) moved(names []string, position []int) *Graph {
 		if matrix == nil {
 			return nil
 		}
-		moved := squareMatrix(len(names))
+		moved := linalg.Square(len(names))
 		for i, row := range matrix {
 			for j, p := range row {
 				moved[position[i]][position[j]] = p

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // maxVariables bounds what a file can make a reader allocate, which grows with its square.
@@ -196,7 +198,7 @@ func (b *builder) addHiddenCauses() {
 		return
 	}
 	if g.Confounded == nil {
-		g.Confounded = squareMatrix(len(g.Variables))
+		g.Confounded = linalg.Square(len(g.Variables))
 	}
 	for _, ends := range slices.SortedFunc(maps.Keys(b.confounded), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		p := b.confounded[ends]

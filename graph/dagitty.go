@@ -80,8 +80,9 @@ func readDagitty(text string, b *builder) error {
 	s := newStatements(text, typedDialect)
 	ahead := *s.lexer
 	kind := ahead.take()
+	nameOrBrace := ahead.take()
 	var err error
-	if kind.is(dagittyTypes...) && (ahead.take().is("{") || ahead.take().is("{")) && !opensWithEdge(text) {
+	if kind.is(dagittyTypes...) && (nameOrBrace.is("{") || ahead.take().is("{")) && !opensWithEdge(text) {
 		s.take()
 		s.dialect, b.ancestral = dagittyDialect, kind.is("mag", "pag")
 		err = s.body()

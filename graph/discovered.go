@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // Discovered reports whether g is what discovery made of its probability matrix, so that the matrix
@@ -73,7 +75,7 @@ func (g *Graph) rediscovered(c *Constraints) (*Graph, error) {
 		same.Edges = slices.Clone(g.Edges)
 		return &same, nil
 	}
-	p := squareMatrix(len(g.Variables))
+	p := linalg.Square(len(g.Variables))
 	for i, row := range g.Probability {
 		copy(p[i], row)
 	}

@@ -84,12 +84,3 @@ type Graph struct {
 	Lags    int
 	Summary [][]float64
 }
-
-func squareMatrix(d int) [][]float64 {
-	backing := make([]float64, d*d)
-	rows := make([][]float64, d)
-	for i := range rows {
-		rows[i] = backing[i*d : (i+1)*d : (i+1)*d]
-	}
-	return rows
-}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 func mustRead(t *testing.T, text string) *Graph {
@@ -67,7 +69,7 @@ func numbered(d int) []string {
 
 // randomProbabilities links each pair with the given chance; ties are common.
 func randomProbabilities(random *rand.Rand, d int, density float64) [][]float64 {
-	p := squareMatrix(d)
+	p := linalg.Square(d)
 	for i := range d {
 		for j := range i {
 			if random.Float64() < density {

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 var trial = []string{"age", "sex", "dose", "lab_a", "lab_b", "blood pressure", "free"}
@@ -163,7 +165,7 @@ func FuzzReadKnowledge(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _, err := reportedGraph(trial, squareMatrix(len(trial)), 0.5, c).Constrain(c); err != nil {
+		if _, err := reportedGraph(trial, linalg.Square(len(trial)), 0.5, c).Constrain(c); err != nil {
 			t.Errorf("accepted knowledge cannot be met: %v", err)
 		}
 	})

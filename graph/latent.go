@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
+)
 
 // withoutLatent returns the graph that the observed variables show: a path through latent variables
 // becomes an edge, and a latent common cause becomes confounding.
@@ -13,7 +17,7 @@ func (g *Graph) withoutLatent(latent map[int]bool) *Graph {
 			observed.Variables = append(observed.Variables, name)
 		}
 	}
-	observed.Confounded = squareMatrix(len(observed.Variables))
+	observed.Confounded = linalg.Square(len(observed.Variables))
 
 	// shown[v] holds the observed variables in which v shows first: itself, or those below it.
 	shown, children := bitMatrix(len(g.Variables)), g.children()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // The formats without a matrix carry a discovered graph's doubt in attributes that other tools pass by.
@@ -121,7 +123,7 @@ func (b *builder) restoreDoubt(g *Graph) {
 	if g.Probability != nil || b.unweighed || marked && checksum != g.checksum() || !marked && !uncertain {
 		return
 	}
-	g.Probability = squareMatrix(len(g.Variables))
+	g.Probability = linalg.Square(len(g.Variables))
 	observed := indexNames(g.Variables)
 	for at, p := range b.faint {
 		if !b.latent[at[0]] && !b.latent[at[1]] {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // decidedShare is the part of an edge's probability that one direction needs to count as decided.
@@ -27,7 +29,7 @@ func FromProbabilities(names []string, p [][]float64, threshold float64, constra
 	if err := cmp.Or((&Graph{Variables: names, Probability: p}).validateParts(), constraints.checkSize(len(names))); err != nil {
 		return nil, err
 	}
-	g := &Graph{Variables: slices.Clone(names), Probability: squareMatrix(len(names)), Threshold: min(max(threshold, 0), 1)}
+	g := &Graph{Variables: slices.Clone(names), Probability: linalg.Square(len(names)), Threshold: min(max(threshold, 0), 1)}
 	for i := range names {
 		for j := range i {
 			forward, reverse := constraints.probabilities(p, i, j)

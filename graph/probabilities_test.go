@@ -5,13 +5,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 var abcd = []string{"a", "b", "c", "d"}
 
 // matrix takes entries such as "ab" for the probability of a → b.
 func matrix(entries map[string]float64) [][]float64 {
-	p := squareMatrix(len(abcd))
+	p := linalg.Square(len(abcd))
 	for ends, value := range entries {
 		p[ends[0]-'a'][ends[1]-'a'] = value
 	}

@@ -54,7 +54,7 @@ func (d *diagram) explore(start int, blocking, opening bitset) search {
 		take(a, false, -1)
 	}
 	wentUp, wentDown := d.set(), d.set()
-	for i := 0; i < len(s.steps); i++ {
+	for i := 0; i < len(s.steps); i++ { //nolint:intrange // the steps grow as they are taken
 		at := s.steps[i]
 		passes := !blocking.has(at.node)
 		if !wentUp.has(at.node) && (at.upward && passes || !at.upward && opening.has(at.node)) {

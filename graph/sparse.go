@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // Pair is what discovery says of two variables, A < B.
@@ -53,7 +55,7 @@ func (g *Graph) dense() *Graph {
 		return g
 	}
 	filled := *g
-	filled.Pairs, filled.Probability, filled.Confounded = nil, squareMatrix(len(g.Variables)), squareMatrix(len(g.Variables))
+	filled.Pairs, filled.Probability, filled.Confounded = nil, linalg.Square(len(g.Variables)), linalg.Square(len(g.Variables))
 	for _, p := range g.Pairs {
 		filled.Probability[p.A][p.B], filled.Probability[p.B][p.A] = p.Forward, p.Reverse
 		filled.Confounded[p.A][p.B], filled.Confounded[p.B][p.A] = p.Confounded, p.Confounded

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 func TestStructureOfADiamond(t *testing.T) {
@@ -32,7 +34,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 		"variables 0 and 3":               {Variables: abc, Edges: []Edge{{To: 3}}},
 		"outside 0 to 1":                  {Variables: abc, Edges: []Edge{{To: 1, Probability: math.NaN()}}},
 		`two variables are named "a"`:     {Variables: []string{"a", "a"}},
-		"2 rows for 3":                    {Variables: abc, Probability: squareMatrix(2)},
+		"2 rows for 3":                    {Variables: abc, Probability: linalg.Square(2)},
 	} {
 		wantError(t, g.Validate(), want)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/atomicfile"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -85,19 +86,11 @@ func readConfounded(path string, truth *graph.Graph) error {
 	if pairs, err = pairs.Align(truth.Variables); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	truth.Confounded = square(len(truth.Variables))
+	truth.Confounded = linalg.Square(len(truth.Variables))
 	for _, pair := range pairs.Edges {
 		truth.Confounded[pair.From][pair.To], truth.Confounded[pair.To][pair.From] = 1, 1
 	}
 	return nil
-}
-
-func square(size int) [][]float64 {
-	rows, cells := make([][]float64, size), make([]float64, size*size)
-	for i := range rows {
-		rows[i] = cells[i*size : (i+1)*size : (i+1)*size]
-	}
-	return rows
 }
 
 // Write puts the case in a folder as ReadCase reads it, replacing a case that is there.

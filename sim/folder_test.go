@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -35,7 +36,7 @@ func TestACaseComesBackFromItsFolder(t *testing.T) {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		if got.Truth.Confounded == nil {
-			got.Truth.Confounded = square(5)
+			got.Truth.Confounded = linalg.Square(5)
 		}
 		if fmt.Sprint(got.Truth.Variables, got.Truth.Parents(), got.Truth.Confounded) != fmt.Sprint(want.Truth.Variables, want.Truth.Parents(), want.Truth.Confounded) {
 			t.Fatalf("seed %d: truth %v, want %v", seed, got.Truth, want.Truth)

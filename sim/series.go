@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -223,7 +224,7 @@ func addCalendar(d *dice, w *world, t *table.Table) {
 
 // truth returns the graph with series j as column order[j].
 func (p *process) truth(names []string, order []int, driven [][]int) *graph.Graph {
-	g := &graph.Graph{Variables: names, Confounded: square(len(names)), Summary: square(len(names))}
+	g := &graph.Graph{Variables: names, Confounded: linalg.Square(len(names)), Summary: linalg.Square(len(names))}
 	for j, ties := range p.ties {
 		for _, t := range ties {
 			addTie(g, order[t.cause], order[j], t.lag)

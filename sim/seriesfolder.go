@@ -15,6 +15,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/atomicfile"
 	"github.com/etio/etio/internal/base/text"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -51,7 +52,7 @@ func ReadSeries(folder, time, unit string) (*Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	truth := &graph.Graph{Variables: t.Names(), Summary: square(len(t.Columns))}
+	truth := &graph.Graph{Variables: t.Names(), Summary: linalg.Square(len(t.Columns))}
 	for _, row := range rows {
 		from, fromErr := t.Index(row.from)
 		to, toErr := t.Index(row.to)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 var (
@@ -130,7 +131,7 @@ func projection(m *model, names []string) *graph.Graph {
 	for c, j := range m.columns {
 		column[j] = c
 	}
-	g := &graph.Graph{Variables: names, Confounded: square(len(names))}
+	g := &graph.Graph{Variables: names, Confounded: linalg.Square(len(names))}
 	above, reached := make([][]int, len(m.nodes)), make([][]int, len(m.nodes))
 	for j, n := range m.nodes {
 		for _, parent := range n.parents {

@@ -63,7 +63,7 @@ func (c *rawColumn) holdsNumbers(s *census) bool {
 	}
 	varied, hasDecimals := c.exceedsValues(s, fewValues), c.point.count+c.comma.count+c.doubtfulPoint.count+c.doubtfulComma.count > 0
 	switch {
-	case c.literal && !(varied && hasDecimals):
+	case c.literal && (!varied || !hasDecimals):
 		return false
 	case !hasDecimals && (c.isPadded(s) || s.trailing && !varied): // 02139; the grades 2 and 2-
 		return false

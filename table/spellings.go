@@ -26,7 +26,7 @@ func caseIsIncidental(groups map[string]map[string]int) bool {
 			ordinary = ordinary && hasOrdinaryCase(spelling)
 		}
 		isSlip := len(groups) > 1 && 5*commonest >= 4*total
-		if isGenotype(key) || !isSlip && !(ordinary && readsAsWord(key)) {
+		if isGenotype(key) || !isSlip && (!ordinary || !readsAsWord(key)) {
 			return false
 		}
 	}

@@ -104,12 +104,14 @@ func familiesOf(ctx context.Context, path string, rows int, random *rand.Rand) (
 		}
 		fitted := family.Select(complete[:rows])
 		heldOut := slices.DeleteFunc(complete[rows:], func(row int) bool { return hasNewLevel(family, row, fitted) })
-		if len(heldOut) >= heldOutRows && slices.Min(fitted.Columns[0].Values) < slices.Max(fitted.Columns[0].Values) {
+		if len(heldOut) >= heldOutRows && !slices.ContainsFunc(fitted.Columns, isConstant) {
 			families = append(families, family.Select(complete[:rows+heldOutRows]))
 		}
 	}
 	return families, nil
 }
+
+func isConstant(c table.Column) bool { return slices.Min(c.Values) == slices.Max(c.Values) }
 
 // hasNewLevel reports whether a row's discrete parents hold a level that no fitted row has.
 func hasNewLevel(family *table.Table, row int, fitted *table.Table) bool {

@@ -100,7 +100,7 @@ func parseNetwork(content []byte) (*network, error) {
 	parsed := &network{content: content, architecture: weights.Metadata[train.ArchitectureKey]}
 	switch parsed.architecture {
 	case pairnet.Architecture:
-		own, err := pairnet.FromWeights(weights)
+		own, err := pairnet.Load(weights)
 		parsed.estimator = func(options Options) estimator { return pairnetEstimator(own, options) }
 		return parsed, err
 	case csiva.Architecture:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/internal/base/words"
+	"github.com/etio/etio/internal/causal/law"
 	"github.com/etio/etio/internal/causal/modelfile"
 	"github.com/etio/etio/internal/learn/condfip"
 	"github.com/etio/etio/internal/learn/nn"
@@ -39,7 +40,8 @@ type ModelSource struct {
 func (s ModelSource) FitOptions() etio.FitOptions {
 	options := etio.FitOptions{Discover: s.Discover, Mechanisms: s.Mechanisms, OnDemand: true}
 	name := s.Discover.Weights
-	if name == condfip.Architecture || architectureOf(name) == condfip.Architecture {
+	ofMechanisms := []string{condfip.Architecture, law.Architecture}
+	if slices.Contains(ofMechanisms, name) || slices.Contains(ofMechanisms, architectureOf(name)) {
 		options.Weights, options.Discover.Weights = name, ""
 	}
 	return options

@@ -9,6 +9,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/app/pages"
 	"github.com/etio/etio/internal/base/parallel"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -134,19 +135,11 @@ func threshold(g *graph.Graph) int {
 
 // toThousandths keeps the page small. It makes no doubt a certainty.
 func toThousandths(matrix [][]float64) [][]float64 {
-	rounded := square(len(matrix))
+	rounded := linalg.Square(len(matrix))
 	for i, row := range matrix {
 		for j, p := range row {
 			rounded[i][j] = math.Floor(p*1000) / 1000
 		}
 	}
 	return rounded
-}
-
-func square(d int) [][]float64 {
-	matrix := make([][]float64, d)
-	for i := range matrix {
-		matrix[i] = make([]float64, d)
-	}
-	return matrix
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/etio/etio"
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 const graphDraws = 200
@@ -23,7 +24,7 @@ func pathProbabilities(model *etio.Model, seed uint64) ([][]float64, error) {
 	if model.Discovered() {
 		drawDAG = g.Draw
 	}
-	shares := square(len(g.Variables))
+	shares := linalg.Square(len(g.Variables))
 	for i := range uint64(graphDraws) {
 		dag, err := drawDAG(seed*graphDraws+i, constraints)
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/etio/etio/table"
 )
@@ -14,7 +13,6 @@ type Adjuster struct {
 	covariates []*table.Column
 	rows       int
 	sampling   Sampling
-	forErrors  Sampling
 	seed       uint64
 }
 
@@ -24,22 +22,8 @@ func NewAdjuster(ctx context.Context, covariates []*table.Column, rows int, samp
 	if err != nil {
 		return nil, err
 	}
-	a := &Adjuster{covariates: covariates, rows: rows, sampling: sampling, forErrors: sampling, seed: seed}
-	categorical := slices.DeleteFunc(slices.Clone(covariates), func(c *table.Column) bool { return c.Kind != table.Categorical })
-	s, encoded, err := a.prepare(make([]float64, rows), categorical)
-	if err != nil {
-		return nil, err
-	}
-	units := encoded.independentUnits(s)
-	if units != s.clusters {
-		a.forErrors.Clusters, _ = number(byLabel(units.column))
-	}
-	return a, ctx.Err()
+	return &Adjuster{covariates: covariates, rows: rows, sampling: sampling, seed: seed}, ctx.Err()
 }
-
-// Sampling returns the sampling by which to take the variance of what is made of the residuals. Rows
-// without clusters are clustered by a covariate with many labels, if there is one.
-func (a *Adjuster) Sampling() Sampling { return a.forErrors }
 
 // Residuals returns the target less its prediction from the covariates. That is cross-fitted, in folds
 // that keep clusters whole, but for its linear terms and labels, which least squares takes out of all

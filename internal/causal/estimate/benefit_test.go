@@ -70,7 +70,8 @@ func TestRowEffects(t *testing.T) {
 			}
 			var squares, covered, width float64
 			for i, row := range got.Rows[1:] {
-				squares += math.Pow(row.Estimate-truth[i+1], 2) / 999
+				miss := row.Estimate - truth[i+1]
+				squares += miss * miss / 999
 				covered += oneIf(covers(row, truth[i+1])) / 999
 				width += (row.High - row.Low) / 999
 			}

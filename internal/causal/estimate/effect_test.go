@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/etio/etio/internal/causal/estimate"
 	"github.com/etio/etio/internal/causal/estimate/estimatetest"
 	"github.com/etio/etio/internal/num/seeds"
@@ -293,8 +295,7 @@ func TestAdjusterTakesOutCurvesAndLabels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	misses, err := adjuster.Sampling().Mean(each(1000, func(row int) float64 { return math.Pow(residuals[row]-z[1][row], 2) }))
-	if err != nil || misses.Estimate > 0.12 || misses.DF != 49 || !math.IsNaN(residuals[0]) {
-		t.Errorf("squared misses %+v, first residual %g, error %v", misses, residuals[0], err)
+	if misses := math.Pow(floats.Distance(residuals[1:], z[1][1:], 2), 2) / 999; !(misses < 0.12) || !math.IsNaN(residuals[0]) {
+		t.Errorf("squared misses %v, first residual %g", misses, residuals[0])
 	}
 }

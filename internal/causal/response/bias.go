@@ -1,20 +1,14 @@
 package response
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/etio/etio/internal/series"
-)
+import "math"
 
 // allowForBaselines undoes what removing trends and seasons takes from a response. A trend of K coefficients, fitted to
-// T rows, takes K/T of the summed response out of every step (Nickell 1981; Herbst and Johannsen 2024). A smooth season takes
+// T rows, takes K/T of the summed response out of every step (Nickell 1981; Herbst and Johannsen 2024). A season takes
 // at most its own share, and with a sign that depends on the lag, so it only widens the interval. So does the correction,
 // which rests on the steps up to the horizon alone. The last slope is that of the sum.
 func (p *projection) allowForBaselines(slopes []slope) {
 	cause, outcome, rows := p.prepared[p.Cause], p.prepared[p.Outcome], float64(len(p.grid.Slots))
-	seasons := max(smoothSeasons(cause), smoothSeasons(outcome)) / rows
+	seasons := float64(max(cause.SeasonSpent, outcome.SeasonSpent)) / rows
 	// The units' means are no part of it, since regress has allowed for them.
 	trends := float64(max(cause.Spent-cause.SeasonSpent, outcome.Spent-outcome.SeasonSpent, p.grid.Units)-p.grid.Units) / rows
 	steps, sum := slopes[:len(slopes)-1], &slopes[len(slopes)-1]
@@ -33,10 +27,4 @@ func (p *projection) allowForBaselines(slopes []slope) {
 		allLost, allDoubt = allLost+lost, allDoubt+doubt
 	}
 	sum.estimate, sum.se = sum.estimate+allLost, math.Hypot(sum.se, allDoubt)
-}
-
-// smoothSeasons counts a column's seasonal coefficients as far as neighbouring steps share them. With a mean for each step of the period, none do.
-func smoothSeasons(column series.Prepared) float64 {
-	spent := float64(column.SeasonSpent)
-	return spent * max(0, 1-spent/max(1, floats.Sum(column.Periods)))
 }

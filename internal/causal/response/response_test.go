@@ -117,8 +117,8 @@ func TestWhiteningIsGeneralisedLeastSquares(t *testing.T) {
 }
 
 func TestARemovedTrendGivesBackItsShareOfTheResponse(t *testing.T) {
-	// Beyond its mean the outcome's trend has 10 coefficients in 200 rows, and its season a mean for each step.
-	outcome := series.Prepared{Spent: 11 + 12, SeasonSpent: 12, Periods: []float64{12}}
+	// Beyond its mean the outcome's trend has 10 coefficients in 200 rows.
+	outcome := series.Prepared{Spent: 11}
 	p := projection{Question: Question{Outcome: 1}, grid: &series.Grid{Slots: make([]int, 200), Units: 1}, prepared: []series.Prepared{{Spent: 1}, outcome}}
 	slopes := []slope{{}, {estimate: 1.5, se: 0.1}, {estimate: 0.5, se: 0.1}, {estimate: 2, se: 0.2}}
 	p.allowForBaselines(slopes)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/etio/etio/internal/causal/law"
 	"github.com/etio/etio/internal/learn/condfip"
 	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/num/regress"
@@ -30,6 +31,8 @@ type Options struct {
 	Method Method
 	// Network is called whenever the network is needed.
 	Network func() (*condfip.Network, error)
+	// Law is the same for the network that draws fresh values. It may be nil.
+	Law func() (*law.Network, error)
 	// ForEffects keeps each posterior, and fits quickly since there will be many sets of parents.
 	ForEffects bool
 }
@@ -99,6 +102,9 @@ func (f *Fitter) fit(ctx context.Context, variable int, parents []int) (*Mechani
 	}
 	if err == nil && !f.options.ForEffects && len(m.Parents) > 0 {
 		m.fitRepeats(frame, values)
+		if m.Numeric != nil {
+			err = f.fitLaw(ctx, m, frame, values)
+		}
 	}
 	return m, err
 }
@@ -152,7 +158,7 @@ func (f *Fitter) Restore(variable int, parents []int, m *Mechanism) bool {
 	}
 	f.restored[mechanismKey(variable, parents)] = m
 	f.bind(m, variable)
-	if slices.ContainsFunc(m.Repeats, func(r Repeat) bool { return !r.valid(m.Parents) }) {
+	if !f.restoreLaw(m) || slices.ContainsFunc(m.Repeats, func(r Repeat) bool { return !r.valid(m.Parents) }) {
 		return false
 	}
 	if len(m.Repeats) > 0 {

@@ -8,7 +8,11 @@
 // Values are in the table's units and coded as in [table.Column]. Callers validate what users give.
 package scm
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/etio/etio/internal/causal/law"
+)
 
 // Mechanism is how one variable arises. Its exported fields are what a saved model stores.
 type Mechanism struct {
@@ -27,12 +31,15 @@ type Mechanism struct {
 	Filled, Detached, Crowded bool
 	// Repeats are tried in turn, and the last that gives a fresh value decides.
 	Repeats []Repeat
+	// Law, if set, is what the fresh values of a numeric variable are drawn from.
+	Law *law.Context
 
 	// spare is the degrees of freedom that the fit left for the noise.
-	spare    int
-	data     *Data
-	variable *Variable
-	causes   []*Variable
+	spare      int
+	data       *Data
+	variable   *Variable
+	causes     []*Variable
+	lawNetwork *law.Network
 }
 
 // conditional is a mechanism at given values of its parents, in a batch of rows.

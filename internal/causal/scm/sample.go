@@ -39,7 +39,7 @@ func (s *System) sample(seed uint64, batch, rows int, changes []Change, plain []
 	moved := s.dag.Downstream(changed...)
 	return s.run(changes, origins, func(variable int, frame Frame) []float64 {
 		m, values := s.Mechanisms[variable], make([]float64, rows)
-		given, rng := m.given(frame, rows), stream(seed, forSample, batch, variable)
+		given, rng := m.fresh(frame, rows), stream(seed, forSample, batch, variable)
 		if s.format1 {
 			for row := range values {
 				values[row] = given.draw(row, rng)

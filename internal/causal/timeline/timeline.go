@@ -158,14 +158,6 @@ func (l *Timeline) filled(values []float64, span [2]int) []float64 {
 	return own
 }
 
-// bySlot returns a baseline's part by slot, or nil.
-func (l *Timeline) bySlot(byRow []float64) []float64 {
-	if byRow == nil {
-		return nil
-	}
-	return l.grid.Spread(byRow)
-}
-
 // blank returns a table with the source's columns, and room for that many rows.
 func (l *Timeline) blank(rows int) *table.Table {
 	t := &table.Table{Columns: slices.Clone(l.source.Columns)}

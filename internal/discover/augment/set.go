@@ -131,7 +131,7 @@ func (set *Set) add(s *source) {
 }
 
 // Len returns the number of tables.
-func (s Set) Len() int { return len(s.sources) }
+func (set Set) Len() int { return len(set.sources) }
 
 func pick[T any](list []T, random *rand.Rand) T { return list[random.IntN(len(list))] }
 

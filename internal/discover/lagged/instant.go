@@ -129,7 +129,7 @@ func (s *system) withdraw(model *factorModel, result *Result) {
 	// A withdrawn link is not ruled out. The data cannot tell it from the drivers.
 	const withdrawn, shared = 0.1, 0.95
 	if result.Confounded == nil {
-		result.Confounded = square(len(result.Probability))
+		result.Confounded = linalg.Square(len(result.Probability))
 	}
 	var driven []string
 	for i, a := range s.used {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/series"
 	"github.com/etio/etio/table"
 )
@@ -92,7 +93,7 @@ type support struct {
 const unseen = 1e-3
 
 func (r *Result) report(links map[link]support, constraints *graph.Constraints, threshold float64) {
-	r.Across = square(len(r.Probability))
+	r.Across = linalg.Square(len(r.Probability))
 	for from, row := range r.Across {
 		for to := range row {
 			if from != to && !constraints.Forbidden(from, to) {
@@ -112,14 +113,6 @@ func (r *Result) report(links map[link]support, constraints *graph.Constraints, 
 	for _, edge := range r.Lagged {
 		r.Signs = append(r.Signs, links[link{edge.From, edge.To, edge.Lag}].sign)
 	}
-}
-
-func square(size int) [][]float64 {
-	rows := make([][]float64, size)
-	for i := range rows {
-		rows[i] = make([]float64, size)
-	}
-	return rows
 }
 
 func (s *system) warn(code string, columns []string, format string, arguments ...any) {

@@ -18,16 +18,7 @@ import (
 )
 
 // Load builds the network of a weight file.
-func Load(content []byte) (*Network, error) {
-	weights, err := nn.ReadWeights(content)
-	if err != nil {
-		return nil, err
-	}
-	return FromWeights(weights)
-}
-
-// FromWeights is Load for a file that has been parsed.
-func FromWeights(weights *nn.Weights) (*Network, error) {
+func Load(weights *nn.Weights) (*Network, error) {
 	recipe, err := train.RecipeFor(weights, Architecture)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // mostForScreened bounds the probability of a link that screening left out.
@@ -79,7 +80,7 @@ func (p *Prediction) gather() {
 
 // Matrices returns the probabilities of all pairs, indexed [cause][effect].
 func (p *Prediction) Matrices() (probability, confounded [][]float64) {
-	probability, confounded = square(len(p.Split)), square(len(p.Split))
+	probability, confounded = linalg.Square(len(p.Split)), linalg.Square(len(p.Split))
 	for _, v := range p.verdicts {
 		share := 1 / float64(len(p.verdicts))
 		for from, row := range probability {
@@ -95,12 +96,4 @@ func (p *Prediction) Matrices() (probability, confounded [][]float64) {
 		confounded[pair.A][pair.B], confounded[pair.B][pair.A] = pair.Confounded, pair.Confounded
 	}
 	return probability, confounded
-}
-
-func square(size int) [][]float64 {
-	cells, rows := make([]float64, size*size), make([][]float64, size)
-	for i := range rows {
-		rows[i] = cells[i*size : (i+1)*size : (i+1)*size]
-	}
-	return rows
 }

@@ -52,7 +52,7 @@ func (n *Network) FromScratch(ctx context.Context, columns [][]float64, parents 
 
 	optimizer, fitted := nn.NewAdamW(fresh.params), rows-rows/5
 	best, least, bestStep := slices.Clone(fresh.params.Data), math.Inf(1), 0
-	for step := 0; step < min(mostSteps, bestStep+patience); step++ {
+	for step := 0; step < mostSteps && step < bestStep+patience; step++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -17,3 +17,12 @@ func Pick[T any](values []T, indexes []int) []T {
 	}
 	return picked
 }
+
+// Square returns size rows of that many zeros.
+func Square(size int) [][]float64 {
+	cells, rows := make([]float64, size*size), make([][]float64, size)
+	for i := range rows {
+		rows[i] = cells[i*size : (i+1)*size : (i+1)*size]
+	}
+	return rows
+}

@@ -1,7 +1,6 @@
 package regress
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -196,7 +195,8 @@ func (s *solution) fitShifts(exact bool) {
 		slope := cross / (squares + s.noise)
 		for label, size := range sizes {
 			if size > 0 {
-				spread += math.Pow(shifts[label]-slope*means[label], 2) - s.noise/size
+				miss := shifts[label] - slope*means[label]
+				spread += miss*miss - s.noise/size
 				used++
 			}
 		}

@@ -42,10 +42,10 @@ type ridgeFit struct {
 func (p *problem) ridge(ctx context.Context, b *basis, link link) ([]model, error) {
 	f := &ridgeFit{problem: p, ridgeModel: ridgeModel{basis: b, link: link, scale: 1}}
 	mean, deviation := stat.PopMeanStdDev(p.y, p.weight)
-	switch {
-	case link == logarithm:
+	switch link {
+	case logarithm:
 		f.scale = mean
-	case link == identity:
+	case identity:
 		f.shift = mean
 		if deviation > 0 {
 			f.scale = deviation

@@ -1,7 +1,6 @@
 package trees
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -49,7 +48,8 @@ func TestBoostingLearnsAnInteractionOfSteps(t *testing.T) {
 	}
 	var squares float64
 	for row := trained; row < rows; row++ {
-		squares += math.Pow(predicted[row]-truth[row], 2) / (rows - trained)
+		miss := predicted[row] - truth[row]
+		squares += miss * miss / (rows - trained)
 	}
 	if squares > 0.04 {
 		t.Errorf("the mean squared error on new rows is %.3f, of a variance of 1.2", squares)

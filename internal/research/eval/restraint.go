@@ -152,7 +152,8 @@ func chiSquareTest(a, b []int) float64 {
 		for j := range inB {
 			expected := inA[i] * inB[j] / rows
 			if expected > 0 {
-				statistic += math.Pow(inBoth[[2]int{i, j}]-expected, 2) / expected
+				miss := inBoth[[2]int{i, j}] - expected
+				statistic += miss * miss / expected
 			}
 		}
 	}

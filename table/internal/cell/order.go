@@ -19,7 +19,7 @@ func Ranks(name string, labels []string) []float64 {
 	for i, label := range labels {
 		keys[i] = Key(label)
 	}
-	if len(keys) == 2 && !(ordersPair(keys[0]) && ordersPair(keys[1])) {
+	if len(keys) == 2 && (!ordersPair(keys[0]) || !ordersPair(keys[1])) {
 		return nil
 	}
 	if len(keys) > 2 && slices.ContainsFunc(words(Key(name)+" "+keys[0]), func(word string) bool { return word == "stage" || word == "grade" }) {
