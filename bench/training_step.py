@@ -92,7 +92,7 @@ def csiva_step(config: Config, tables: int, rows: int) -> Step:
 # For each name: the Go package and benchmark, the steps in a round, and the PyTorch twin.
 CASES: dict[str, tuple[str, str, int, Callable[[], Step]]] = {
     "pairnet": ("pairnet", "Step", 5, lambda: pairnet_step(72, 7)),
-    "csiva": ("csiva", "Step/shipped", 5, lambda: csiva_step(Config(32, 2, 64, 3, 1, 2, 1, 16, 1500), 16, 400)),
+    "csiva": ("csiva", "Step/small", 5, lambda: csiva_step(Config(32, 2, 64, 3, 1, 2, 1, 16, 1500), 16, 400)),
     "csiva-paper": ("csiva", "Step/published", 1, lambda: csiva_step(Config(64, 8, 256, 8, 8), 1, 1500)),
 }
 

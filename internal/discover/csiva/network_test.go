@@ -189,7 +189,7 @@ func BenchmarkStep(b *testing.B) {
 		config       Config
 		tables, rows int
 	}{
-		{"shipped", Config{Width: 32, Heads: 2, FeedForward: 64, EncoderLayers: 3, DecoderLayers: 1, Columns: 2, Auxiliary: 1, Inducing: 16, CountRows: 1500}, 16, 400},
+		{"small", Config{Width: 32, Heads: 2, FeedForward: 64, EncoderLayers: 3, DecoderLayers: 1, Columns: 2, Auxiliary: 1, Inducing: 16, CountRows: 1500}, 16, 400},
 		{"published", Config{Width: 64, Heads: 8, FeedForward: 256, EncoderLayers: 8, DecoderLayers: 8, Columns: 2}, 1, 1500},
 	} {
 		b.Run(c.name, func(b *testing.B) {
