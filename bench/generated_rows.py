@@ -60,7 +60,7 @@ def as_numbers(frames: list[pandas.DataFrame]) -> list[pandas.DataFrame]:
     for name in joined:
         if not pandas.api.types.is_numeric_dtype(joined[name]):
             joined[name] = pandas.factorize(joined[name].astype(str).str.strip().str.lower(), sort=True)[0]
-    return [joined.loc[i].astype(float) for i in range(len(frames))]
+    return [joined.loc[[i]].droplevel(0).astype(float) for i in range(len(frames))]
 
 
 def auc(real: pandas.DataFrame, sampled: pandas.DataFrame) -> float:
