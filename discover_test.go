@@ -330,11 +330,14 @@ func TestDiscoverNamesWhatIsWrong(t *testing.T) {
 		"not a weight file":        {Weights: "go.mod"},
 		"between 0 and 1":          {Threshold: math.NaN()},
 		`"x1" is missing in row 5`: {Method: "lingam"},
-		"pairnet":                  {Method: "csiva"},
 	} {
 		if _, err := etio.Discover(t.Context(), data, options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: error %v, want %q", options, err, want)
 		}
+	}
+	wide := gaussianTable(1, 11, func([]float64) {})
+	if _, err := etio.Discover(t.Context(), wide, etio.DiscoverOptions{Method: "csiva"}); err == nil || !strings.Contains(err.Error(), "pairnet") {
+		t.Errorf("csiva on 11 columns: error %v, want one that names pairnet", err)
 	}
 }
 
