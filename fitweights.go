@@ -28,36 +28,21 @@ func (c *contents) useWeights(name string) error {
 	return nil
 }
 
-func (c *contents) networkWeights() ([]byte, error) {
-	if c.Weights != nil {
-		return c.Weights, nil
+// ownOrBuiltin returns a model's own weights or, if it has none, the architecture's built-in ones.
+func ownOrBuiltin(own []byte, architecture string) ([]byte, error) {
+	if own != nil {
+		return own, nil
 	}
-	return builtinWeights(condfip.Architecture)
+	return builtinWeights(architecture)
 }
 
-func (c *contents) networkLoader() func() (*condfip.Network, error) {
-	return sync.OnceValues(func() (*condfip.Network, error) {
-		content, err := c.networkWeights()
+// loadOnce returns a function that loads those weights when it is first called.
+func loadOnce[Network any](own []byte, architecture string, load func([]byte) (*Network, error)) func() (*Network, error) {
+	return sync.OnceValues(func() (*Network, error) {
+		content, err := ownOrBuiltin(own, architecture)
 		if err != nil {
 			return nil, err
 		}
-		return condfip.Load(content)
-	})
-}
-
-func (c *contents) lawWeights() ([]byte, error) {
-	if c.LawWeights != nil {
-		return c.LawWeights, nil
-	}
-	return builtinWeights(law.Architecture)
-}
-
-func (c *contents) lawLoader() func() (*law.Network, error) {
-	return sync.OnceValues(func() (*law.Network, error) {
-		content, err := c.lawWeights()
-		if err != nil {
-			return nil, err
-		}
-		return law.Load(content)
+		return load(content)
 	})
 }

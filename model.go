@@ -6,8 +6,10 @@ import (
 	"sync/atomic"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/causal/law"
 	"github.com/etio/etio/internal/causal/scm"
 	"github.com/etio/etio/internal/causal/timeline"
+	"github.com/etio/etio/internal/learn/condfip"
 	"github.com/etio/etio/internal/worth"
 	"github.com/etio/etio/table"
 )
@@ -75,9 +77,9 @@ func newModel(c contents) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := scm.Options{Method: c.Method, Network: m.contents.networkLoader()}
+	options := scm.Options{Method: c.Method, Network: loadOnce(c.Weights, condfip.Architecture, condfip.Load)}
 	if !c.unrolled { // the law was learned from rows drawn at random
-		options.Law = m.contents.lawLoader()
+		options.Law = loadOnce(c.LawWeights, law.Architecture, law.Load)
 	}
 	m.fitter = scm.NewFitter(m.data, options)
 	options.ForEffects = true

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/etio/etio/internal/causal/law"
 	"github.com/etio/etio/internal/causal/modelfile"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/learn/condfip"
 	"github.com/etio/etio/table"
 )
 
@@ -33,13 +35,13 @@ func (m *Model) Save(ctx context.Context, w io.Writer) error {
 	saved.Contents.Table = withoutIdentifiers(m.contents.Table)
 	saved.Contents.Plan = plan
 	if m.contents.Method != scm.Kernel {
-		saved.Contents.Weights, err = m.contents.networkWeights()
+		saved.Contents.Weights, err = ownOrBuiltin(m.contents.Weights, condfip.Architecture)
 		if err != nil {
 			return err
 		}
 	}
 	if slices.ContainsFunc(system.Mechanisms, func(m *scm.Mechanism) bool { return m.Law != nil }) {
-		saved.Contents.LawWeights, err = m.contents.lawWeights()
+		saved.Contents.LawWeights, err = ownOrBuiltin(m.contents.LawWeights, law.Architecture)
 		if err != nil {
 			return err
 		}

@@ -105,7 +105,7 @@ func familiesOf(ctx context.Context, path string, rows int, random *rand.Rand) (
 		fitted := family.Select(complete[:rows])
 		heldOut := slices.DeleteFunc(complete[rows:], func(row int) bool { return hasNewLevel(family, row, fitted) })
 		if len(heldOut) >= heldOutRows && !slices.ContainsFunc(fitted.Columns, isConstant) {
-			families = append(families, family.Select(complete[:rows+heldOutRows]))
+			families = append(families, family.Select(slices.Concat(complete[:rows], heldOut[:heldOutRows])))
 		}
 	}
 	return families, nil

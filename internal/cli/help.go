@@ -72,13 +72,14 @@ func flagSections(cmd *cobra.Command) string {
 	for _, s := range sections {
 		own := pflag.NewFlagSet(s.title, pflag.ContinueOnError)
 		own.SortFlags = false
-		for _, name := range s.members() {
-			own.AddFlagSet(flagsWhere(flags, func(other string) bool { return other == name }))
-		}
+		names := s.members()
 		if s == otherFlags {
-			own = flagsWhere(flags, func(name string) bool {
-				return !slices.ContainsFunc(sections, func(s section) bool { return slices.Contains(s.members(), name) })
-			})
+			names = unplacedFlags(flags, sections)
+		}
+		for _, name := range names {
+			if flag := flags.Lookup(name); flag != nil {
+				own.AddFlag(flag)
+			}
 		}
 		if own.HasAvailableFlags() {
 			text.WriteString(s.title + ":\n" + own.FlagUsages() + "\n")
@@ -87,12 +88,11 @@ func flagSections(cmd *cobra.Command) string {
 	return text.String()
 }
 
-func flagsWhere(flags *pflag.FlagSet, isWanted func(name string) bool) *pflag.FlagSet {
-	wanted := pflag.NewFlagSet("", pflag.ContinueOnError)
+func unplacedFlags(flags *pflag.FlagSet, sections []section) (names []string) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		if isWanted(flag.Name) {
-			wanted.AddFlag(flag)
+		if !slices.ContainsFunc(sections, func(s section) bool { return slices.Contains(s.members(), flag.Name) }) {
+			names = append(names, flag.Name)
 		}
 	})
-	return wanted
+	return names
 }

@@ -3,6 +3,7 @@ package discover
 import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/discover/names"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // report turns a search into the graph to report. With names, their evidence is counted in.
@@ -41,10 +42,7 @@ func widened(m [][]float64, kept []int, columns int) [][]float64 {
 	}
 	wide := m
 	if len(m) < columns {
-		wide = make([][]float64, columns)
-		for i := range wide {
-			wide[i] = make([]float64, columns)
-		}
+		wide = linalg.Square(columns)
 	}
 	for i, row := range m {
 		for j, x := range row {

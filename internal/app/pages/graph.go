@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etio/etio/graph"
+	"github.com/etio/etio/internal/num/linalg"
 )
 
 // Basis says who stands behind a link.
@@ -120,10 +121,7 @@ func probabilities(g *graph.Graph) [][]float64 {
 	case g.Probability != nil:
 		return g.Probability
 	}
-	matrix := make([][]float64, len(g.Variables))
-	for i := range matrix {
-		matrix[i] = make([]float64, len(g.Variables))
-	}
+	matrix := linalg.Square(len(g.Variables))
 	for _, edge := range g.Edges {
 		matrix[edge.From][edge.To], matrix[edge.To][edge.From] = edge.Probability, edge.Reverse
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/etio/etio/graph"
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/causal/scm"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/internal/num/seeds"
 )
 
@@ -110,9 +111,8 @@ func withoutEffectsOf(knowledge *graph.Knowledge, names []string, outcome int) *
 // the answer little. If the outcome comes last, its links stay and all point into it.
 func edgeProbabilities(p [][]float64, constraints *graph.Constraints, outcome int, outcomeLast bool) [][]float64 {
 	const faint = 0.05
-	kept := make([][]float64, len(p))
+	kept := linalg.Square(len(p))
 	for i := range p {
-		kept[i] = make([]float64, len(p))
 		for j := range p {
 			linked := p[i][j] + p[j][i]
 			switch {

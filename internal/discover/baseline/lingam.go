@@ -53,10 +53,9 @@ func exogenousOrder(ctx context.Context, p problem) ([]int, error) {
 // speak against its being the cause (Hyvärinen and Smith 2013).
 func exogeneityDoubts(ctx context.Context, columns [][]float64) ([]float64, error) {
 	// cost[i][j] is the entropy of i and of what i leaves of j: less if i is the cause.
-	cost := make([][]float64, len(columns))
+	cost := linalg.Square(len(columns))
 	err := parallel.For(ctx, len(columns), func(i int) error {
 		own := entropy(columns[i])
-		cost[i] = make([]float64, len(columns))
 		for j := range columns {
 			if j != i {
 				cost[i][j] = own + entropy(residual(columns[j], columns[i]))

@@ -7,6 +7,7 @@ import (
 	"github.com/etio/etio/internal/base/parallel"
 	"github.com/etio/etio/internal/learn/nn"
 	"github.com/etio/etio/internal/learn/train"
+	"github.com/etio/etio/internal/num/linalg"
 	"github.com/etio/etio/table"
 )
 
@@ -72,10 +73,7 @@ func (n *Network) Probabilities(ctx context.Context, t *table.Table) ([][]float6
 		return nil, err
 	}
 
-	probabilities := make([][]float64, d)
-	for i := range probabilities {
-		probabilities[i] = make([]float64, d)
-	}
+	probabilities := linalg.Square(d)
 	for job, answer := range answers {
 		order := orders[job%len(orders)]
 		for l, p := range answer {
